@@ -14,12 +14,12 @@ from typing import NamedTuple
 from hypothesis import HealthCheck, Phase, given, reject, seed, settings
 
 import daexact as dx
+from daexact._claims import tree
+from daexact._claims.evaluator import Evaluator
+from daexact._claims.outcomes import verdict_on
+from daexact._claims.parser import parse
+from daexact._claims.printing import to_text
 from daexact.catalogue import tight_bounds
-from daexact.claims import tree
-from daexact.claims.evaluator import Evaluator
-from daexact.claims.outcomes import verdict_on
-from daexact.claims.parser import parse
-from daexact.claims.printing import to_text
 from daexact.strategies import cases
 
 SEEDS = range(20)

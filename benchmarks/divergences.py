@@ -21,7 +21,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 
 import daexact as dx
 from benchmarks.harness import Row, print_table, timed, versus
-from daexact.exact.points import Points
+from daexact._exact.points import Points
 
 LADDER = [10**power for power in range(1, 8)]
 

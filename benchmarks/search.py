@@ -9,7 +9,7 @@ import numpy as np
 
 import daexact as dx
 from benchmarks.harness import Row, print_table, run_command, timed, versus
-from daexact.jit import core_count
+from daexact._jit import core_count
 
 BOUND = "R0(h) <= R1(h) + lambda_star + hdh"
 POINTS, DENOMINATOR = 5, 14

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from daexact.claims.checking import check_case
-from daexact.claims.verdict import Verdict, overall
-from daexact.display.blocks import Block, Heading, Listing, Paragraph
-from daexact.display.result import Result
+from daexact._claims.checking import check_case
+from daexact._claims.verdict import Verdict, overall
+from daexact._display.blocks import Block, Heading, Listing, Paragraph
+from daexact._display.result import Result
+from daexact._model.case import Case
+from daexact._model.case_reader import case_files, load
+from daexact._quantities.enumeration import counted_off
 from daexact.errors import InvalidInput, located
-from daexact.files.case_reader import case_files, load
-from daexact.model.case import Case
-from daexact.quantities.enumeration import counted_off
 
 if TYPE_CHECKING:
     from daexact.catalogue import Ranking

@@ -10,17 +10,17 @@ import numpy as np
 from hypothesis import HealthCheck, Phase, currently_in_test_context, given, reject, settings
 from numpy.typing import NDArray
 
+from daexact._claims.checking import Check
+from daexact._claims.verdict import Verdict
+from daexact._display.numbers import number_text
+from daexact._exact.rationals import fraction_text, to_count, to_fraction
+from daexact._exact.reals import log, sign
+from daexact._model.case import Case, StoredClaim, as_class
+from daexact._quantities.attained import Attained
+from daexact._quantities.divergences import dh, hdh, tv
 from daexact.checking import check
-from daexact.claims.checking import Check
-from daexact.claims.verdict import Verdict
 from daexact.classes import HypothesisClass
-from daexact.display.numbers import number_text
 from daexact.errors import InvalidInput, quoted, suggestion
-from daexact.exact.rationals import fraction_text, to_count, to_fraction
-from daexact.exact.reals import log, sign
-from daexact.model.case import Case, StoredClaim, as_class
-from daexact.quantities.attained import Attained
-from daexact.quantities.divergences import dh, hdh, tv
 from daexact.strategies import samples
 
 __all__ = ["assert_estimate", "assert_holds", "check_estimator"]

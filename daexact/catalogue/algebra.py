@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import Any
 
+from daexact._exact.reals import Real, sqrt
 from daexact.catalogue.measures import Subject
 from daexact.catalogue.outcome import Outcome
-from daexact.exact.reals import Real, sqrt
 
 
 def identity(question: str, *differences: Any) -> Outcome:

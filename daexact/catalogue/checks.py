@@ -5,15 +5,15 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, permutations, product
 from typing import Any
 
+from daexact._claims.verdict import Verdict
+from daexact._display.blocks import Block, Heading, Sheet
+from daexact._exact.reals import Real
+from daexact._model.case import Case
+from daexact._quantities.gaps import divergence
+from daexact._quantities.risks import risk
 from daexact.catalogue import algebra
 from daexact.catalogue.measures import Subject
 from daexact.catalogue.outcome import Outcome
-from daexact.claims.verdict import Verdict
-from daexact.display.blocks import Block, Heading, Sheet
-from daexact.exact.reals import Real
-from daexact.model.case import Case
-from daexact.quantities.gaps import divergence
-from daexact.quantities.risks import risk
 
 _MARKS = {Verdict.PROVED: "always", Verdict.REFUTED: "no"}
 
@@ -83,7 +83,7 @@ def _distribution_weighted(subject: Subject) -> Outcome:
 
 def _order(subject: Subject) -> Outcome:
     """Prove or refute that each term is at most each other one."""
-    from daexact.claims.parser import parse
+    from daexact._claims.parser import parse
     from daexact.prover import prove
 
     terms, cells = subject.options["terms"], {}

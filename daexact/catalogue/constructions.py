@@ -8,17 +8,17 @@ from itertools import combinations, product
 from typing import Any
 
 from daexact import limits
+from daexact._display.blocks import Block, Listing, Paragraph, Sheet
+from daexact._display.numbers import short_text
+from daexact._display.result import Result
+from daexact._exact.points import Points
+from daexact._exact.rationals import fraction_text, to_count, to_fraction
+from daexact._model.case import Case
+from daexact._model.case_writer import case_table
+from daexact._model.distribution import Distribution
+from daexact._model.grid import Grid
 from daexact.classes import AllFunctions, HypothesisClass, Table, Thresholds
-from daexact.display.blocks import Block, Listing, Paragraph, Sheet
-from daexact.display.numbers import short_text
-from daexact.display.result import Result
 from daexact.errors import InvalidInput, located, quoted, suggestion
-from daexact.exact.points import Points
-from daexact.exact.rationals import fraction_text, to_count, to_fraction
-from daexact.files.case_writer import case_table
-from daexact.model.case import Case
-from daexact.model.distribution import Distribution
-from daexact.model.grid import Grid
 
 _HALF = Fraction(1, 2)
 _Domain = tuple[Sequence[Any], Sequence[Any]]

@@ -6,9 +6,9 @@ from functools import cache
 from itertools import accumulate
 from math import comb
 
+from daexact._exact.rationals import to_fraction
+from daexact._exact.reals import Real, sqrt
 from daexact.catalogue.measures import Subject
-from daexact.exact.rationals import to_fraction
-from daexact.exact.reals import Real, sqrt
 
 LISTED_POINTS = 6
 """Up to this size a cube is listed too, and the two routes must agree."""

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from daexact import limits
-from daexact.claims.verdict import Verdict
+from daexact._claims.verdict import Verdict
+from daexact._model.case_reader import parse_toml
+from daexact._model.tables import checked_table
+from daexact._storage import read_text
 from daexact.errors import InvalidInput, located, quoted, suggestion
-from daexact.files.case_reader import parse_toml
-from daexact.files.storage import read_text
-from daexact.model.tables import checked_table
 
 Given: TypeAlias = Mapping[str, Any]
 """One value for each of a construction's parameters, a claim's constants and a check's options."""

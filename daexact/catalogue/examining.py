@@ -7,6 +7,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from daexact._claims import tree
+from daexact._claims.checking import Check, check_case
+from daexact._claims.parser import parse
+from daexact._claims.printing import to_text
+from daexact._claims.verdict import Verdict, overall
+from daexact._display.blocks import Cell
+from daexact._display.result import Result
+from daexact._exact.rationals import to_fraction
+from daexact._exact.reals import Real, sqrt
+from daexact._model.case import Case
+from daexact._model.case_reader import load
 from daexact.catalogue import cubes
 from daexact.catalogue.checks import CHECKS
 from daexact.catalogue.constructions import CONSTRUCTIONS, construct
@@ -15,19 +26,8 @@ from daexact.catalogue.measures import MEASURES, Measured, Subject
 from daexact.catalogue.outcome import Outcome
 from daexact.catalogue.results import Examined, Trial
 from daexact.catalogue.scopes import scope_of
-from daexact.claims import tree
-from daexact.claims.checking import Check, check_case
-from daexact.claims.parser import parse
-from daexact.claims.printing import to_text
-from daexact.claims.verdict import Verdict, overall
 from daexact.classes import class_named
-from daexact.display.blocks import Cell
-from daexact.display.result import Result
 from daexact.errors import InvalidInput, quoted, suggestion
-from daexact.exact.rationals import to_fraction
-from daexact.exact.reals import Real, sqrt
-from daexact.files.case_reader import load
-from daexact.model.case import Case
 
 _USUAL_CEILING = 1
 
@@ -168,7 +168,7 @@ def _sides(check: Check) -> dict[str, Cell]:
 
 
 def _searched(claim: str, evidence: Evidence, given: Given) -> Any:
-    from daexact.sweep import search
+    from daexact._search import search
 
     return search(
         claim,

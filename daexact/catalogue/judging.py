@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from os import PathLike
 
+from daexact._quantities.enumeration import counted_off
+from daexact._storage import as_path
 from daexact.catalogue.entries import FOLDER, Entry, entries
 from daexact.catalogue.results import Lectures, Statement
 from daexact.errors import InvalidInput, located, quoted
-from daexact.files.storage import as_path
-from daexact.quantities.enumeration import counted_off
 
 
 def lectures(

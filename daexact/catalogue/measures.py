@@ -8,17 +8,17 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
+from daexact._display.result import Result
+from daexact._exact.rationals import to_fraction
+from daexact._exact.reals import Real, total
+from daexact._exact.vectors import Rationals
+from daexact._model.case import Case
+from daexact._quantities.capacity import least_beta
+from daexact._quantities.exponents import transfer
+from daexact._quantities.risks import min_risk, risk
 from daexact.catalogue.constructions import CONSTRUCTIONS, worlds
 from daexact.catalogue.entries import Given
-from daexact.display.result import Result
 from daexact.errors import InvalidInput
-from daexact.exact.rationals import to_fraction
-from daexact.exact.reals import Real, total
-from daexact.exact.vectors import Rationals
-from daexact.model.case import Case
-from daexact.quantities.capacity import least_beta
-from daexact.quantities.exponents import transfer
-from daexact.quantities.risks import min_risk, risk
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Measured(NamedTuple):
 
 
 def _minimax(objective: str, subject: Subject) -> Measured:
-    from daexact.learners import minimax, minimax_for_all_sizes
+    from daexact._minimax import minimax, minimax_for_all_sizes
 
     flags = {key: subject.given.get(key, False) for key in ("proper", "target_labels")}
     find = partial(minimax, n=subject.sizes) if "n" in subject.given else minimax_for_all_sizes

@@ -7,21 +7,21 @@ from itertools import groupby
 from typing import NamedTuple
 
 from daexact import limits
+from daexact._claims import tree
+from daexact._claims.evaluator import Bindings, Bound, Evaluator
+from daexact._claims.parser import parse
+from daexact._claims.printing import to_text
+from daexact._display.blocks import Block, Heading, Paragraph, Sheet
+from daexact._display.numbers import number_text, short_text
+from daexact._display.result import Result
+from daexact._exact.rationals import fraction_text, to_fraction
+from daexact._exact.reals import Real, enclosure
+from daexact._model.case import Case, require_case
+from daexact._quantities.enumeration import counted_off
+from daexact._quantities.risks import least_weighted_risk
 from daexact.catalogue.entries import FOLDER, Evidence, Given, entries
-from daexact.claims import tree
-from daexact.claims.evaluator import Bindings, Bound, Evaluator
-from daexact.claims.parser import parse
-from daexact.claims.printing import to_text
 from daexact.classes import Hypothesis
-from daexact.display.blocks import Block, Heading, Paragraph, Sheet
-from daexact.display.numbers import number_text, short_text
-from daexact.display.result import Result
 from daexact.errors import InvalidInput, TooLarge, Undefined
-from daexact.exact.rationals import fraction_text, to_fraction
-from daexact.exact.reals import Real, enclosure
-from daexact.model.case import Case, require_case
-from daexact.quantities.enumeration import counted_off
-from daexact.quantities.risks import least_weighted_risk
 
 _THIRD = Fraction(1, 3)
 _POINTS_PER_STEP = 4_000

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from daexact._claims.verdict import Verdict, overall
+from daexact._display.blocks import Block, Cell, Heading, Paragraph, Sheet
+from daexact._display.cases import counted
+from daexact._display.result import Result
+from daexact._model.case import Case
 from daexact.catalogue.entries import Entry, Evidence, Given
 from daexact.catalogue.scopes import statement_scope
 from daexact.catalogue.stories import evidence_blocks, story
-from daexact.claims.verdict import Verdict, overall
-from daexact.display.blocks import Block, Cell, Heading, Paragraph, Sheet
-from daexact.display.cases import counted
-from daexact.display.result import Result
-from daexact.model.case import Case
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from math import prod
 from typing import TYPE_CHECKING
 
+from daexact._claims.parser import parse
+from daexact._claims.verdict import Verdict
+from daexact._display.cases import counted
 from daexact.catalogue.entries import Evidence, Given
-from daexact.claims.parser import parse
-from daexact.claims.verdict import Verdict
-from daexact.display.cases import counted
 
 if TYPE_CHECKING:
     from daexact.catalogue.results import Statement, Trial

@@ -6,18 +6,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from daexact._claims.checking import Check
+from daexact._claims.printing import formulas
+from daexact._claims.verdict import Verdict, overall
+from daexact._display.blocks import Block, Cell, Formula, Heading, Paragraph, Sheet
+from daexact._display.cases import case_blocks, case_summary
+from daexact._model.case import Case
 from daexact.catalogue import cubes
 from daexact.catalogue.constructions import CONSTRUCTIONS
 from daexact.catalogue.entries import Entry
 from daexact.catalogue.measures import MEASURES
 from daexact.catalogue.outcome import Outcome
 from daexact.catalogue.scopes import given_text, value_text
-from daexact.claims.checking import Check
-from daexact.claims.printing import formulas
-from daexact.claims.verdict import Verdict, overall
-from daexact.display.blocks import Block, Cell, Formula, Heading, Paragraph, Sheet
-from daexact.display.cases import case_blocks, case_summary
-from daexact.model.case import Case
 
 if TYPE_CHECKING:
     from daexact.catalogue.results import Examined, Statement

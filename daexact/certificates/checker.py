@@ -5,13 +5,13 @@ from fractions import Fraction
 from math import gcd
 
 from daexact import limits
+from daexact._claims import tree
+from daexact._exact.constraints import Constraint, is_contradiction
 from daexact.certificates.facts import FOR_ANY_LOSS, fact
 from daexact.certificates.format import Argument, Exclusion, Split, Step
 from daexact.certificates.formulas import Atom, Either, Formula, asserted
 from daexact.certificates.goals import Event, Goal, failures
-from daexact.claims import tree
 from daexact.errors import quoted
-from daexact.exact.constraints import Constraint, is_contradiction
 
 _TERMS_PER_STEP = 10
 

@@ -7,9 +7,9 @@ for an arbitrary function or distribution, of which each fact is just as true.
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
+from daexact._exact.constraints import Constraint, Rational
 from daexact.certificates.formulas import Name, gathered, risk, total_variation
 from daexact.certificates.goals import Goal
-from daexact.exact.constraints import Constraint, Rational
 
 Frame: TypeAlias = Sequence[str]
 """Some functions. Bit t of a pattern says whether function t + 1 differs from function 0."""

@@ -11,10 +11,10 @@ from os import PathLike
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from daexact import limits
+from daexact._exact.rationals import fraction_text, to_fraction
+from daexact._storage import read_text, write_file
 from daexact.certificates.formulas import Name
 from daexact.errors import InvalidInput, located, quoted
-from daexact.exact.rationals import fraction_text, to_fraction
-from daexact.files.storage import read_text, write_file
 
 FORMAT = 1
 _KIND = "daexact certificate"

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from daexact.claims.tree import Node
-from daexact.exact.constraints import Constraint, Rational
+from daexact._claims.tree import Node
+from daexact._exact.constraints import Constraint, Rational
 
 Name: TypeAlias = tuple[Any, ...]
 """Names a variable or a fact: its kind, then domains' numbers and functions' names."""

@@ -13,6 +13,10 @@ from itertools import count, product
 from typing import Literal, NamedTuple, TypeAlias
 
 from daexact import limits
+from daexact._claims import tree
+from daexact._claims.builtins import RELATIONS
+from daexact._claims.tree import Claim, Condition, Extremum, Node, Statement, Term, Variable
+from daexact._exact.constraints import Constraint, Rational
 from daexact.certificates.formulas import (
     EVERYWHERE,
     FALSE,
@@ -28,10 +32,6 @@ from daexact.certificates.formulas import (
     total_variation,
 )
 from daexact.certificates.terms import Outside, Terms, require_closed
-from daexact.claims import tree
-from daexact.claims.builtins import RELATIONS
-from daexact.claims.tree import Claim, Condition, Extremum, Node, Statement, Term, Variable
-from daexact.exact.constraints import Constraint, Rational
 
 Slots: TypeAlias = Mapping[Variable, str]
 """The function that stands for each `for` variable."""

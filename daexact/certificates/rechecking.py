@@ -6,24 +6,24 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from os import PathLike
 
+from daexact._claims import tree
+from daexact._claims.checking import quantified_text
+from daexact._claims.evaluator import Evaluator
+from daexact._claims.outcomes import verdict_on
+from daexact._claims.parser import parse
+from daexact._claims.printing import formulas
+from daexact._claims.settings import settings, with_setting
+from daexact._claims.verdict import Verdict
+from daexact._display.blocks import Block, Paragraph
+from daexact._display.numbers import short_text
+from daexact._display.result import Result
+from daexact._exact.reals import power
+from daexact._model.case_reader import loads
+from daexact._model.loss import Loss
 from daexact.certificates.checker import Checker, Rejected
 from daexact.certificates.format import Certificate
 from daexact.certificates.terms import Outside
-from daexact.claims import tree
-from daexact.claims.checking import quantified_text
-from daexact.claims.evaluator import Evaluator
-from daexact.claims.outcomes import verdict_on
-from daexact.claims.parser import parse
-from daexact.claims.printing import formulas
-from daexact.claims.settings import settings, with_setting
-from daexact.claims.verdict import Verdict
-from daexact.display.blocks import Block, Paragraph
-from daexact.display.numbers import short_text
-from daexact.display.result import Result
 from daexact.errors import InvalidInput, located, quoted
-from daexact.exact.reals import power
-from daexact.files.case_reader import loads
-from daexact.model.loss import Loss
 from daexact.progress import progress
 
 _ZERO_ONE_SCOPE = (

@@ -5,12 +5,12 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from daexact.claims import tree
-from daexact.claims.builtins import combine, constant_value, definition
-from daexact.claims.printing import to_text
-from daexact.claims.tree import Extremum, Node, Term
+from daexact._claims import tree
+from daexact._claims.builtins import combine, constant_value, definition
+from daexact._claims.printing import to_text
+from daexact._claims.tree import Extremum, Node, Term
+from daexact._exact.reals import Real
 from daexact.errors import Undecided, Undefined, quoted
-from daexact.exact.reals import Real
 
 
 class Outside(Exception):

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from daexact._exact.points import Points
+from daexact._exact.vectors import Ints
 from daexact.classes.base import Family, Hypothesis, HypothesisClass, indicator, totals_by
-from daexact.exact.points import Points
-from daexact.exact.vectors import Ints
 
 _POINTS_SHOWN = 12
 

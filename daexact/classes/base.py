@@ -12,10 +12,10 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from daexact._exact.points import Points
+from daexact._exact.rationals import fraction_text
+from daexact._exact.vectors import Ints, Rationals
 from daexact.classes.samples import Contrast, tallied
-from daexact.exact.points import Points
-from daexact.exact.rationals import fraction_text
-from daexact.exact.vectors import Ints, Rationals
 
 
 class Hypothesis:

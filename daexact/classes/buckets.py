@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from daexact._exact.points import Column
+from daexact._exact.vectors import INT64_ROOM, Ints
+from daexact._jit import kernel, on_both
 from daexact.classes.tallies import as_words
-from daexact.exact.points import Column
-from daexact.exact.vectors import INT64_ROOM, Ints
-from daexact.jit import kernel, on_both
 
 _MOST_ENDS = 64
 _MOST_BUCKETS = 1 << 18

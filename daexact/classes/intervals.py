@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daexact import limits
+from daexact._exact.points import Points
+from daexact._exact.rationals import NumberLike, to_count
+from daexact._exact.vectors import Ints
 from daexact.classes.base import Family, Hypothesis, HypothesisClass, indicator, plain
 from daexact.classes.line import Line, read_cuts, require_one_feature
 from daexact.classes.samples import Contrast, condensed
-from daexact.exact.points import Points
-from daexact.exact.rationals import NumberLike, to_count
-from daexact.exact.vectors import Ints
 
 
 class Intervals(HypothesisClass):

@@ -9,10 +9,10 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
+from daexact._exact.points import Points, coordinate_text
+from daexact._exact.rationals import to_fraction
+from daexact._exact.vectors import Ints, as_list, magnitude
 from daexact.errors import InvalidInput
-from daexact.exact.points import Points, coordinate_text
-from daexact.exact.rationals import to_fraction
-from daexact.exact.vectors import Ints, as_list, magnitude
 
 _ROWS_IN_CACHE = 1 << 16
 

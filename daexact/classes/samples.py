@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from daexact._exact.points import Column, Points, one_machine_type
+from daexact._exact.sorting import sort_column
+from daexact._exact.vectors import Ints, Rationals
+from daexact._jit import on_both
 from daexact.classes.buckets import is_worth_bucketing, promising_steps
 from daexact.classes.tallies import Tally, by_hashing, by_sorting, has_many_ties
-from daexact.exact.points import Column, Points, one_machine_type
-from daexact.exact.sorting import sort_column
-from daexact.exact.vectors import Ints, Rationals
-from daexact.jit import on_both
 
 _FEW_LEVELS = 256
 

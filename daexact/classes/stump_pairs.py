@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from daexact import limits
+from daexact._exact.vectors import Ints
+from daexact._jit import checkpoint, kernel, map_in_order, workers_for
 from daexact.classes.line import Line, compact, summing_type
-from daexact.exact.vectors import Ints
-from daexact.jit import checkpoint, kernel, map_in_order, workers_for
 from daexact.progress import progress
 
 _MASS_BITS = 59

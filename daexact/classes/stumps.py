@@ -11,14 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daexact import limits
+from daexact._exact.points import Points
+from daexact._exact.vectors import Ints
+from daexact._jit import map_in_order, workers_for
 from daexact.classes.base import Family, Hypothesis, HypothesisClass, indicator, totals_by
 from daexact.classes.line import Line, compact
 from daexact.classes.samples import Contrast, condensed
 from daexact.classes.shattering import largest_shattered
 from daexact.classes.stump_pairs import best_crossing
-from daexact.exact.points import Points
-from daexact.exact.vectors import Ints
-from daexact.jit import map_in_order, workers_for
 from daexact.progress import progress
 
 T = TypeVar("T")

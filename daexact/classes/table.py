@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daexact import limits
+from daexact._exact.points import Points, as_column
+from daexact._exact.vectors import Ints, Rationals, as_list
 from daexact.classes.base import Family, Hypothesis, HypothesisClass, indicator, plain
 from daexact.classes.bits import Bits, Scales, distinct, packed, unpacked
 from daexact.classes.shattering import largest_shattered
 from daexact.classes.table_pairs import widest_pair
 from daexact.errors import InvalidInput
-from daexact.exact.points import Points, as_column
-from daexact.exact.vectors import Ints, Rationals, as_list
 
 _ENTRIES_IN_CACHE = 1 << 16
 

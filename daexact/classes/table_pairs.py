@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from daexact import limits
+from daexact._exact.sorting import sort_column
+from daexact._exact.vectors import Ints, magnitude
+from daexact._jit import kernel, map_in_order, workers_for
 from daexact.classes.bits import Bits, Scales, distinct, packed, transposed, unpacked
-from daexact.exact.sorting import sort_column
-from daexact.exact.vectors import Ints, magnitude
-from daexact.jit import kernel, map_in_order, workers_for
 from daexact.progress import progress
 
 _MASS_BITS = 58

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact.exact.points import Column
-from daexact.exact.vectors import Ints
-from daexact.jit import kernel
+from daexact._exact.points import Column
+from daexact._exact.vectors import Ints
+from daexact._jit import kernel
 
 _PILOT_ROWS = 512
 _MOST_SLOT_BITS = 16

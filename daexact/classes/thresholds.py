@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from daexact._exact.points import Points, coordinate_text
+from daexact._exact.rationals import NumberLike, to_fraction
+from daexact._exact.vectors import Ints, as_list
 from daexact.classes.base import Family, Hypothesis, HypothesisClass, indicator, plain
 from daexact.classes.line import Line, read_cuts, require_one_feature
 from daexact.classes.samples import Contrast, condensed
 from daexact.errors import InvalidInput
-from daexact.exact.points import Points, coordinate_text
-from daexact.exact.rationals import NumberLike, to_fraction
-from daexact.exact.vectors import Ints, as_list
 
 
 class Thresholds(HypothesisClass):

@@ -38,7 +38,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         """Map every failure to its status here, since click's own 1 would mean `refuted`."""
-        from daexact.display.text import inert
+        from daexact._display.text import inert
         from daexact.progress import showing_progress
 
         try:

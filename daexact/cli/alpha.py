@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
+from daexact._model.case_reader import load
 from daexact.cli.common import draw, finish, force_option, json_option, plot_option
 from daexact.cli.erm import sizes_option, ties_option
 from daexact.errors import InvalidInput, located
-from daexact.files.case_reader import load
 from daexact.sampling import choose_alpha, progressive
 
 

@@ -8,9 +8,9 @@ from typing import NoReturn
 import click
 
 from daexact import limits
-from daexact.display.result import Result
+from daexact._display.result import Result
+from daexact._storage import read_text
 from daexact.errors import InvalidInput, quoted
-from daexact.files.storage import read_text
 
 
 def _constants(ctx: click.Context, option: click.Parameter, given: Sequence[str]) -> dict[str, str]:

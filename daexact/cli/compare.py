@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
+from daexact._compare import compare
 from daexact.classes import CLASSES, class_named
 from daexact.cli.common import draw, finish, force_option, json_option, plot_option
-from daexact.comparing import compare
 
 
 def _names(ctx: click.Context, option: click.Parameter, given: str | None) -> list[str] | None:

@@ -2,9 +2,9 @@
 
 import click
 
+from daexact._storage import require_writable
 from daexact.catalogue import lectures
 from daexact.cli.common import finish, force_option, json_option
-from daexact.files.storage import require_writable
 
 
 @click.command("lectures")

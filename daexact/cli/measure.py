@@ -2,10 +2,10 @@
 
 import click
 
+from daexact._model.case_reader import load
+from daexact._quantities.measurement import measure
 from daexact.cli.common import comma_list, draw, finish, force_option, json_option, plot_option
 from daexact.errors import located
-from daexact.files.case_reader import load
-from daexact.quantities.measurement import measure
 
 
 @click.command("measure")

@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
+from daexact._minimax import minimax, minimax_for_all_sizes
+from daexact._minimax.results import OBJECTIVES
+from daexact._model.case_reader import case_files, load
 from daexact.cli.common import comma_list, finish, json_option
-from daexact.files.case_reader import case_files, load
-from daexact.learners import minimax, minimax_for_all_sizes
-from daexact.learners.results import OBJECTIVES
 
 
 @click.command("minimax")

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
+from daexact._storage import require_writable
 from daexact.cli.common import claim_text, finish, force_option, json_option, set_option
 from daexact.errors import InvalidInput
-from daexact.files.storage import require_writable
 from daexact.prover.proving import DEFAULT_TIMEOUT, prove
 
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
+from daexact._model.case_reader import load
 from daexact.cli.common import comma_list, finish, json_option
 from daexact.errors import located
-from daexact.files.case_reader import load
 from daexact.sampling import rademacher
 
 

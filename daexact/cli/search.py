@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
+from daexact._search import SearchInterrupted, search
+from daexact._storage import require_writable
 from daexact.classes import class_named
 from daexact.cli.common import claim_text, finish, force_option, json_option, set_option
 from daexact.errors import InvalidInput
-from daexact.files.storage import require_writable
-from daexact.sweep import SearchInterrupted, search
 
 _INTERRUPTED = 130
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
+from daexact._model.case_reader import load
+from daexact._quantities.exponents import transfer
 from daexact.cli.common import draw, finish, force_option, json_option, plot_option
 from daexact.errors import located
-from daexact.files.case_reader import load
-from daexact.quantities.exponents import transfer
 
 
 @click.command("transfer")

@@ -8,12 +8,12 @@ from math import gcd, lcm
 from typing import NamedTuple
 
 from daexact import limits
+from daexact._exact.constraints import Constraint, Rational, Vector, consequence, dot, magnitude
+from daexact._exact.linear import Programme, maximise
 from daexact.certificates.facts import fact
 from daexact.certificates.format import Argument, Exclusion, Split, Step, Sum
 from daexact.certificates.formulas import Atom, Both, Either, Formula, Name, asserted
 from daexact.certificates.goals import Goal
-from daexact.exact.constraints import Constraint, Rational, Vector, consequence, dot, magnitude
-from daexact.exact.linear import Programme, maximise
 from daexact.prover.clock import Clock
 from daexact.prover.theories import Theory
 

@@ -5,12 +5,12 @@ from fractions import Fraction
 from itertools import count
 from typing import Any, NamedTuple
 
+from daexact._claims import tree
+from daexact._claims.builtins import constant_value, difference
+from daexact._claims.printing import to_text
+from daexact._claims.tree import Claim, Condition, N, Node, Statement, Term
 from daexact.certificates.goals import statements
 from daexact.certificates.terms import Outside, Terms
-from daexact.claims import tree
-from daexact.claims.builtins import constant_value, difference
-from daexact.claims.printing import to_text
-from daexact.claims.tree import Claim, Condition, N, Node, Statement, Term
 from daexact.errors import Undefined, quoted
 
 ZERO, _ONE = tree.Number(Fraction(0)), tree.Number(Fraction(1))

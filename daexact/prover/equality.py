@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 
-from daexact.claims import tree
-from daexact.claims.parser import parse
-from daexact.claims.settings import settings, with_setting
-from daexact.claims.verdict import Verdict
-from daexact.model.case import Case
+from daexact._claims import tree
+from daexact._claims.parser import parse
+from daexact._claims.settings import settings, with_setting
+from daexact._claims.verdict import Verdict
+from daexact._model.case import Case
 from daexact.prover.clock import Clock, OutOfTime
 from daexact.prover.examples import simplest
 from daexact.prover.hunting import Hunt

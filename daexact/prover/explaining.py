@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from daexact._claims import tree
+from daexact._claims.printing import formula, latex_number, to_latex, to_text
+from daexact._display.blocks import Block, Formula, Paragraph
+from daexact._display.cases import counted
+from daexact._display.numbers import short_text
+from daexact._exact.constraints import Constraint, Rational, magnitude
 from daexact.certificates.facts import fact
 from daexact.certificates.format import Argument, Exclusion, Split, Step, Sum
 from daexact.certificates.formulas import EVERYWHERE, Atom, Either, Name, Reason, asserted
 from daexact.certificates.goals import Goal
-from daexact.claims import tree
-from daexact.claims.printing import formula, latex_number, to_latex, to_text
-from daexact.display.blocks import Block, Formula, Paragraph
-from daexact.display.cases import counted
-from daexact.display.numbers import short_text
-from daexact.exact.constraints import Constraint, Rational, magnitude
 from daexact.prover.deciding import READABLE_CASES
 
 _READABLE_STEPS = 120

@@ -7,14 +7,14 @@ from functools import cache
 from itertools import combinations, pairwise, product
 from math import comb
 
+from daexact._claims import tree
+from daexact._claims.builtins import written_out
+from daexact._claims.settings import Setting, with_setting
+from daexact._claims.verdict import Verdict
+from daexact._display.cases import counted
+from daexact._exact.constraints import Rational
+from daexact._model.loss import ZERO_ONE, Loss
 from daexact.certificates.rechecking import covers
-from daexact.claims import tree
-from daexact.claims.builtins import written_out
-from daexact.claims.settings import Setting, with_setting
-from daexact.claims.verdict import Verdict
-from daexact.display.cases import counted
-from daexact.exact.constraints import Rational
-from daexact.model.loss import ZERO_ONE, Loss
 from daexact.prover.clock import Clock, OutOfTime
 from daexact.prover.shrinking import distributions
 from daexact.prover.sketches import Grid, Sketch

@@ -8,18 +8,18 @@ linear programme gives the supremum over that branch of the formula. There are f
 from dataclasses import replace
 from fractions import Fraction
 
+from daexact._claims import tree
+from daexact._claims.builtins import difference
+from daexact._claims.settings import Setting, with_setting
+from daexact._claims.tree import Comparison
+from daexact._claims.verdict import Verdict
+from daexact._display.numbers import number_text
+from daexact._exact.linear import Constraint, maximise
 from daexact.certificates.checker import Checker
 from daexact.certificates.format import Exclusion
 from daexact.certificates.goals import Event, Goal, statements
 from daexact.certificates.terms import Outside
-from daexact.claims import tree
-from daexact.claims.builtins import difference
-from daexact.claims.settings import Setting, with_setting
-from daexact.claims.tree import Comparison
-from daexact.claims.verdict import Verdict
-from daexact.display.numbers import number_text
 from daexact.errors import TooLarge
-from daexact.exact.linear import Constraint, maximise
 from daexact.prover.branching import FREE
 from daexact.prover.clauses import ZERO, Clause, Clauses, times
 from daexact.prover.clock import Clock, OutOfTime

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
+from daexact._claims.settings import settings
+from daexact._claims.tree import Claim
+from daexact._exact.rationals import to_fraction
 from daexact.certificates.rechecking import parse_for_loss
-from daexact.claims.settings import settings
-from daexact.claims.tree import Claim
 from daexact.errors import InvalidInput, quoted
-from daexact.exact.rationals import to_fraction
 from daexact.progress import progress
 from daexact.prover.clock import Clock
 from daexact.prover.results import Decision

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from daexact._claims.checking import Check
+from daexact._claims.printing import formulas
+from daexact._claims.settings import Setting, settings_text
+from daexact._claims.tree import Claim
+from daexact._claims.verdict import Verdict
+from daexact._display.blocks import Block, Heading, Paragraph
+from daexact._display.cases import case_blocks
+from daexact._display.result import Result
+from daexact._model.case import Case
 from daexact.certificates import Certificate
-from daexact.claims.checking import Check
-from daexact.claims.printing import formulas
-from daexact.claims.settings import Setting, settings_text
-from daexact.claims.tree import Claim
-from daexact.claims.verdict import Verdict
-from daexact.display.blocks import Block, Heading, Paragraph
-from daexact.display.cases import case_blocks
-from daexact.display.result import Result
-from daexact.model.case import Case
 
 
 @dataclass(frozen=True)

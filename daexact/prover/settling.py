@@ -6,23 +6,23 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import chain
 
+from daexact._claims import tree
+from daexact._claims.builtins import constant_value
+from daexact._claims.checking import Check, check_case, quantified_text
+from daexact._claims.printing import formula, to_text
+from daexact._claims.settings import Setting, settings_text, with_setting
+from daexact._claims.verdict import Verdict
+from daexact._display.blocks import Block, Paragraph
+from daexact._display.cases import case_summary, counted
+from daexact._display.numbers import short_text
+from daexact._exact.reals import Irrational, enclosure
+from daexact._model.case import StoredClaim
 from daexact.certificates.checker import Checker
 from daexact.certificates.format import Certificate, Exclusion
 from daexact.certificates.goals import Event, Goal, failures, statements
 from daexact.certificates.rechecking import accept, loss_scope
 from daexact.certificates.terms import Outside
-from daexact.claims import tree
-from daexact.claims.builtins import constant_value
-from daexact.claims.checking import Check, check_case, quantified_text
-from daexact.claims.printing import formula, to_text
-from daexact.claims.settings import Setting, settings_text, with_setting
-from daexact.claims.verdict import Verdict
-from daexact.display.blocks import Block, Paragraph
-from daexact.display.cases import case_summary, counted
-from daexact.display.numbers import short_text
 from daexact.errors import TooLarge, Undefined
-from daexact.exact.reals import Irrational, enclosure
-from daexact.model.case import StoredClaim
 from daexact.prover.clock import Clock, OutOfTime
 from daexact.prover.deciding import Possible, decide
 from daexact.prover.examples import Example, simplest, sketch_of

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, islice, pairwise, permutations, product
 from math import comb, floor, lcm
 
-from daexact.exact.constraints import Rational
+from daexact._exact.constraints import Rational
 from daexact.prover.clock import Clock, OutOfTime
 from daexact.prover.sketches import Sketch
 

@@ -7,19 +7,19 @@ from fractions import Fraction
 from math import lcm
 from typing import Any, NamedTuple, TypeAlias
 
+from daexact._claims.evaluator import Bindings, Evaluator
+from daexact._claims.outcomes import verdict_on
+from daexact._claims.tree import Claim
+from daexact._claims.verdict import Verdict
+from daexact._exact.constraints import Rational
+from daexact._exact.points import Points
+from daexact._model.case import Case
+from daexact._model.distribution import Distribution
+from daexact._model.loss import ZERO_ONE, Loss
 from daexact.certificates.facts import differs
 from daexact.certificates.goals import Goal
-from daexact.claims.evaluator import Bindings, Evaluator
-from daexact.claims.outcomes import verdict_on
-from daexact.claims.tree import Claim
-from daexact.claims.verdict import Verdict
 from daexact.classes import Table
 from daexact.errors import TooLarge
-from daexact.exact.constraints import Rational
-from daexact.exact.points import Points
-from daexact.model.case import Case
-from daexact.model.distribution import Distribution
-from daexact.model.loss import ZERO_ONE, Loss
 from daexact.prover.branching import Model
 from daexact.prover.clock import Clock
 

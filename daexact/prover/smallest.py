@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import and_
 
+from daexact._exact.constraints import Constraint
 from daexact.certificates.facts import differs, patterns
 from daexact.certificates.goals import Goal
-from daexact.exact.constraints import Constraint
 from daexact.limits import Limit
 from daexact.prover.branching import Model, Search
 from daexact.prover.clock import Clock

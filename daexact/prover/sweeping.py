@@ -9,13 +9,13 @@ from operator import call
 from threading import Event
 from typing import Any, TypeVar
 
-from daexact.claims import tree
-from daexact.claims.builtins import written_out
-from daexact.claims.settings import Setting
-from daexact.claims.verdict import Verdict
+from daexact._claims import tree
+from daexact._claims.builtins import written_out
+from daexact._claims.settings import Setting
+from daexact._claims.verdict import Verdict
+from daexact._jit import checkpoint, map_in_order
 from daexact.classes import Table
 from daexact.errors import TooLarge
-from daexact.jit import checkpoint, map_in_order
 from daexact.prover.clock import Clock, OutOfTime
 from daexact.prover.sketches import Grid, Sketch
 
@@ -70,7 +70,7 @@ class Sweep:
     def _search(
         self, rows: Grid, denominator: int, setting: Setting, clock: Clock
     ) -> Iterator[Sketch]:
-        from daexact.sweep import search
+        from daexact._search import search
 
         scope: dict[str, Any] = {"points": len(rows[0]), "denominator": denominator, "workers": 1}
         found = _in_time(

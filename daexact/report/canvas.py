@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from daexact.display.numbers import rounded_text, short_text
-from daexact.display.text import inert
+from daexact._display.numbers import rounded_text, short_text
+from daexact._display.text import inert
 from daexact.report.floats import Exact, middle
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.

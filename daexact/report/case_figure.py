@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
+from daexact._exact.points import Points
+from daexact._exact.vectors import Rationals
+from daexact._model.case import Case
+from daexact._model.distribution import Distribution
+from daexact._quantities.measurement import Entry, Measurement
 from daexact.classes import Stumps
-from daexact.exact.points import Points
-from daexact.exact.vectors import Rationals
-from daexact.model.case import Case
-from daexact.model.distribution import Distribution
-from daexact.quantities.measurement import Entry, Measurement
 from daexact.report import canvas
 from daexact.report.domain_figures import Layer, Region, in_a_plane, on_a_line
 from daexact.report.floats import Floats, Unit

@@ -9,8 +9,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
+from daexact._exact.points import Points
 from daexact.classes import Hypothesis
-from daexact.exact.points import Points
 from daexact.report import canvas
 from daexact.report.floats import Floats
 from daexact.report.rulers import Ruler, TimeTypes

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from daexact.display.numbers import short_text
-from daexact.quantities.exponents import Exponent
+from daexact._display.numbers import short_text
+from daexact._quantities.exponents import Exponent
 from daexact.report import canvas
 from daexact.report.floats import Unit, log10, middle
 

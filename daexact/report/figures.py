@@ -7,9 +7,9 @@ from importlib import import_module
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from daexact.display.result import Result
+from daexact._display.result import Result
+from daexact._storage import as_path, require_writable, write_file
 from daexact.errors import InvalidInput
-from daexact.files.storage import as_path, require_writable, write_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact.exact.points import Points
-from daexact.exact.reals import Enclosure
-from daexact.exact.vectors import Rationals
+from daexact._exact.points import Points
+from daexact._exact.reals import Enclosure
+from daexact._exact.vectors import Rationals
 
 Floats: TypeAlias = NDArray[np.float64]
 Exact: TypeAlias = Fraction | int | Enclosure

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
+from daexact._model.case_reader import load
+from daexact._quantities.exponents import transfer
+from daexact._quantities.measurement import measure
 from daexact.catalogue import construct, worlds
 from daexact.catalogue.entries import FOLDER
-from daexact.files.case_reader import load
-from daexact.quantities.exponents import transfer
-from daexact.quantities.measurement import measure
 from daexact.report import case_figure
 from daexact.report.figures import plot
 from daexact.sampling import choose_alpha

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple
 
-from daexact.display.blocks import Block, Heading, Paragraph
+from daexact._display.blocks import Block, Heading, Paragraph
+from daexact._storage import require_writable, write_file
 from daexact.errors import InvalidInput, quoted
-from daexact.files.storage import require_writable, write_file
 from daexact.report.figures import rendered
 
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def _page(result: Lectures) -> str:
 
 
 def _card(statement: Statement) -> _Card:
-    from daexact.display.html import to_html
+    from daexact._display.html import to_html
 
     blocks = list(statement.blocks())
     cut = next((i for i, block in enumerate(blocks) if isinstance(block, Heading)), len(blocks))
@@ -89,7 +89,7 @@ def _card(statement: Statement) -> _Card:
 
 def _printed_claims(statement: Statement) -> Iterator[Block]:
     """Typeset the claims that stand for a statement; for a refuted one, those that are false."""
-    from daexact.claims.printing import formulas
+    from daexact._claims.printing import formulas
 
     found = {
         claim.text: claim

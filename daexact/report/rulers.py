@@ -9,9 +9,9 @@ import numpy as np
 from matplotlib.axis import Axis
 from numpy.typing import NDArray
 
-from daexact.display.numbers import short_text
-from daexact.exact.points import Points, coordinate_text
-from daexact.exact.rationals import to_fraction
+from daexact._display.numbers import short_text
+from daexact._exact.points import Points, coordinate_text
+from daexact._exact.rationals import to_fraction
 from daexact.report import canvas
 from daexact.report.floats import Floats, coordinates
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from daexact._compare import Comparison
+from daexact._exact.points import Points
+from daexact._exact.rationals import to_fraction
 from daexact.classes import Hypothesis, Table
 from daexact.classes.base import indicator
-from daexact.comparing import Comparison
-from daexact.exact.points import Points
-from daexact.exact.rationals import to_fraction
 from daexact.report import canvas
 from daexact.report.domain_figures import Layer, Region, in_a_plane, on_a_line
 from daexact.report.rulers import Ruler, TimeTypes

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from daexact import limits
-from daexact.display.numbers import short_text
+from daexact._display.numbers import short_text
 from daexact.errors import InvalidInput, TooLarge
 from daexact.report import canvas
 from daexact.report.floats import Unit

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact.exact.reals import Real, power
-from daexact.exact.vectors import Ints, Rationals, magnitude, narrowed, sized_for
+from daexact._exact.reals import Real, power
+from daexact._exact.vectors import Ints, Rationals, magnitude, narrowed, sized_for
+from daexact._model.case import Case
 from daexact.limits import LOSS_TABLE
-from daexact.model.case import Case
 
 _ENTRIES_PER_MEMBER = 100
 _COST_OF_AN_ENTRY = 200

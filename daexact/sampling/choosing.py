@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
 
-from daexact.display.blocks import Block, Cell, Paragraph, Sheet
-from daexact.display.cases import case_summary
-from daexact.display.numbers import short_text
-from daexact.display.result import Result
+from daexact._display.blocks import Block, Cell, Paragraph, Sheet
+from daexact._display.cases import case_summary
+from daexact._display.numbers import short_text
+from daexact._display.result import Result
+from daexact._exact.rationals import to_fraction
+from daexact._exact.reals import Real, sqrt
+from daexact._model.case import Case, require_case
+from daexact._quantities.capacity import vc_dimension
+from daexact._quantities.divergences import combined_divergence
+from daexact._quantities.risks import joint_risk
 from daexact.errors import InvalidInput, quoted
-from daexact.exact.rationals import to_fraction
-from daexact.exact.reals import Real, sqrt
 from daexact.limits import SAMPLING_WORK, SIDE_WORK
-from daexact.model.case import Case, require_case
-from daexact.quantities.capacity import vc_dimension
-from daexact.quantities.divergences import combined_divergence
-from daexact.quantities.risks import joint_risk
 from daexact.sampling.blending import Blend
 from daexact.sampling.costs import left_out
 from daexact.sampling.curves import Curve

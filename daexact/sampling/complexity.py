@@ -9,19 +9,19 @@ from functools import cached_property
 
 import numpy as np
 
+from daexact._display.blocks import Block, Paragraph
+from daexact._display.cases import case_summary
+from daexact._display.numbers import number_text, short_text
+from daexact._display.result import Result
+from daexact._exact.rationals import to_count
+from daexact._exact.reals import Real, total
+from daexact._model.case import Case, require_case
+from daexact._model.masses import domain_weights
+from daexact._quantities.enumeration import counted_off
 from daexact.classes import AllFunctions
-from daexact.display.blocks import Block, Paragraph
-from daexact.display.cases import case_summary
-from daexact.display.numbers import number_text, short_text
-from daexact.display.result import Result
 from daexact.errors import InvalidInput
-from daexact.exact.rationals import to_count
-from daexact.exact.reals import Real, total
 from daexact.limits import POINT_KINDS, SAMPLING_WORK
-from daexact.model.case import Case, require_case
-from daexact.model.masses import domain_weights
 from daexact.progress import progress
-from daexact.quantities.enumeration import counted_off
 from daexact.sampling.cells import Cells, Scaled, cells, member_losses, predictions
 from daexact.sampling.minimisers import require_samples
 from daexact.sampling.needs import identity

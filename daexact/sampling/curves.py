@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from daexact.display.numbers import short_text
+from daexact._display.numbers import short_text
+from daexact._exact.rationals import to_fraction
+from daexact._exact.reals import Irrational, Real
 from daexact.errors import InvalidInput, quoted
-from daexact.exact.rationals import to_fraction
-from daexact.exact.reals import Irrational, Real
 
 
 class Piece(NamedTuple):

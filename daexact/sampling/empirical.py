@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from daexact.claims import tree
-from daexact.claims.tree import Variable
+from daexact._claims import tree
+from daexact._claims.tree import Variable
+from daexact._exact.vectors import magnitude
 from daexact.errors import Undefined
-from daexact.exact.vectors import magnitude
 from daexact.limits import LOSS_TABLE
 from daexact.sampling.cells import Scaled, losses, predictions, table_size, tabulating_cost
 from daexact.sampling.coded import Coded

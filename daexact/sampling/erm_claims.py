@@ -8,15 +8,15 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from daexact.claims import tree
-from daexact.claims.builtins import OPERATORS
-from daexact.claims.evaluator import Bindings, Evaluator
+from daexact._claims import tree
+from daexact._claims.builtins import OPERATORS
+from daexact._claims.evaluator import Bindings, Evaluator
+from daexact._exact.reals import Real
+from daexact._exact.vectors import Rationals
+from daexact._quantities.enumeration import counted_off
 from daexact.classes import Hypothesis
 from daexact.errors import Undefined
-from daexact.exact.reals import Real
-from daexact.exact.vectors import Rationals
 from daexact.limits import LOSS_TABLE, WALK_MEMBERS
-from daexact.quantities.enumeration import counted_off
 from daexact.sampling.cells import predictions, table_size
 from daexact.sampling.judging import Judge, is_sample_free
 from daexact.sampling.minimisers import Minimisers

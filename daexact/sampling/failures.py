@@ -6,26 +6,26 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from daexact.claims.checking import quantified_text
-from daexact.claims.evaluator import Evaluator
-from daexact.claims.findings import Finding
-from daexact.claims.outcomes import outcomes
-from daexact.claims.parser import parse
-from daexact.claims.printing import formulas
-from daexact.claims.settings import Setting, settings, settings_text, with_setting
-from daexact.claims.tree import Claim
-from daexact.claims.verdict import Verdict, overall
+from daexact._claims.checking import quantified_text
+from daexact._claims.evaluator import Evaluator
+from daexact._claims.findings import Finding
+from daexact._claims.outcomes import outcomes
+from daexact._claims.parser import parse
+from daexact._claims.printing import formulas
+from daexact._claims.settings import Setting, settings, settings_text, with_setting
+from daexact._claims.tree import Claim
+from daexact._claims.verdict import Verdict, overall
+from daexact._display.blocks import Block, Paragraph, Sheet
+from daexact._display.cases import case_summary
+from daexact._display.numbers import number_text, short_text
+from daexact._display.result import Result
+from daexact._exact.rationals import to_fraction
+from daexact._exact.reals import Irrational, Real
+from daexact._model.case import Case, require_case
+from daexact._quantities.enumeration import counted_off
 from daexact.classes import Hypothesis
-from daexact.display.blocks import Block, Paragraph, Sheet
-from daexact.display.cases import case_summary
-from daexact.display.numbers import number_text, short_text
-from daexact.display.result import Result
 from daexact.errors import InvalidInput, Undecided, quoted
-from daexact.exact.rationals import to_fraction
-from daexact.exact.reals import Irrational, Real
 from daexact.limits import SAMPLING_WORK
-from daexact.model.case import Case, require_case
-from daexact.quantities.enumeration import counted_off
 from daexact.sampling.empirical import EmpiricalRisks
 from daexact.sampling.erm_claims import ErmClaim
 from daexact.sampling.judging import Judge, Sampled, tally_each

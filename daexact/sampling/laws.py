@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
+from daexact._exact.rationals import to_fraction
+from daexact._exact.reals import Real, total
 from daexact.classes import Hypothesis
 from daexact.errors import InvalidInput, quoted
-from daexact.exact.rationals import to_fraction
-from daexact.exact.reals import Real, total
 
 T = TypeVar("T")
 QUANTILES = (Fraction(1, 2), Fraction(9, 10), Fraction(19, 20), Fraction(99, 100))

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from daexact._exact.rationals import fraction_text
+from daexact._exact.reals import Real
+from daexact._model.case import Case, domain_name
 from daexact.errors import InvalidInput, quoted
-from daexact.exact.rationals import fraction_text
-from daexact.exact.reals import Real
-from daexact.model.case import Case, domain_name
 from daexact.sampling.cells import Scaled, cells, member_losses
 from daexact.sampling.dominance import with_decisive_cells
 from daexact.sampling.pairs import Pairs, Term, winner_weights

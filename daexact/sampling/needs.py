@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeAlias
 
-from daexact.claims import tree
-from daexact.claims.builtins import constant_value, difference
-from daexact.claims.printing import to_text
-from daexact.claims.tree import Claim, Node, Term
+from daexact._claims import tree
+from daexact._claims.builtins import constant_value, difference
+from daexact._claims.printing import to_text
+from daexact._claims.tree import Claim, Node, Term
+from daexact._exact.reals import Irrational, Real, power, sign
 from daexact.errors import InvalidInput, Undefined
-from daexact.exact.reals import Irrational, Real, power, sign
 
 _ZERO, _ONE = tree.Number(Fraction(0)), tree.Number(Fraction(1))
 

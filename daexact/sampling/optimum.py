@@ -4,8 +4,8 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple
 
+from daexact._exact.reals import Real, sqrt
 from daexact.errors import InvalidInput
-from daexact.exact.reals import Real, sqrt
 
 
 class Optimum(NamedTuple):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from daexact.exact.vectors import INT64_ROOM, Ints
-from daexact.jit import map_in_order, workers_for
+from daexact._exact.vectors import INT64_ROOM, Ints
+from daexact._jit import map_in_order, workers_for
 from daexact.progress import progress
 from daexact.sampling.tables import (
     Draws,

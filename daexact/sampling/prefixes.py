@@ -4,16 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from daexact.display.blocks import Block, Paragraph, Sheet
-from daexact.display.cases import case_summary
-from daexact.display.numbers import short_text
-from daexact.display.result import Result
+from daexact._display.blocks import Block, Paragraph, Sheet
+from daexact._display.cases import case_summary
+from daexact._display.numbers import short_text
+from daexact._display.result import Result
+from daexact._exact.reals import Real, log, sqrt, total
+from daexact._model.case import Case, require_case
+from daexact._quantities.capacity import least_beta, vc_dimension
+from daexact._quantities.risks import drift, min_risk
 from daexact.errors import InvalidInput
-from daexact.exact.reals import Real, log, sqrt, total
 from daexact.limits import SAMPLING_WORK
-from daexact.model.case import Case, require_case
-from daexact.quantities.capacity import least_beta, vc_dimension
-from daexact.quantities.risks import drift, min_risk
 from daexact.sampling.choosing import positive
 from daexact.sampling.laws import ByTies, Law
 from daexact.sampling.minimisers import tie_rules

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from daexact._exact.rationals import to_count
+from daexact._exact.vectors import as_list
 from daexact.errors import InvalidInput
-from daexact.exact.rationals import to_count
-from daexact.exact.vectors import as_list
 from daexact.limits import SAMPLE_SIZE, Limit
 
 Sizes = tuple[int, ...]

@@ -12,7 +12,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact.exact.vectors import Ints, Rationals, magnitude, sized_for
+from daexact._exact.vectors import Ints, Rationals, magnitude, sized_for
 from daexact.sampling.cells import Scaled
 from daexact.sampling.costs import with_memory
 from daexact.sampling.counts import vector_count

@@ -14,10 +14,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact.claims import evaluator, tree
-from daexact.claims.builtins import RELATIONS, combine
-from daexact.claims.evaluator import Evaluator
-from daexact.claims.tree import Node, Variable
+from daexact._claims import evaluator, tree
+from daexact._claims.builtins import RELATIONS, combine
+from daexact._claims.evaluator import Evaluator
+from daexact._claims.tree import Node, Variable
 from daexact.progress import progress
 from daexact.sampling.coded import Coded, combined, extreme, mapped, or_none
 from daexact.sampling.empirical import EmpiricalRisks

@@ -10,8 +10,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from daexact.exact.vectors import Ints, magnitude, sized_for
-from daexact.jit import kernel, map_in_order, workers_for
+from daexact._exact.vectors import Ints, magnitude, sized_for
+from daexact._jit import kernel, map_in_order, workers_for
 from daexact.progress import progress
 from daexact.sampling.tables import Indices, Samples, blocks, from_limbs
 

@@ -8,12 +8,12 @@ from itertools import product
 
 import numpy as np
 
+from daexact._exact.reals import Real
+from daexact._exact.vectors import Ints, Rationals, narrowed
+from daexact._model.case import Case
+from daexact._quantities.enumeration import counted_off
+from daexact._quantities.risks import mixture_slopes, weighted_risk
 from daexact.classes import Hypothesis
-from daexact.exact.reals import Real
-from daexact.exact.vectors import Ints, Rationals, narrowed
-from daexact.model.case import Case
-from daexact.quantities.enumeration import counted_off
-from daexact.quantities.risks import mixture_slopes, weighted_risk
 from daexact.sampling.cells import Scaled, cells, losses
 from daexact.sampling.counts import count_vectors
 from daexact.sampling.sizes import Sizes

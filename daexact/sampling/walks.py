@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact.exact.vectors import Ints, sized_for
-from daexact.jit import checkpoint, kernel, map_in_order
+from daexact._exact.vectors import Ints, sized_for
+from daexact._jit import checkpoint, kernel, map_in_order
 from daexact.progress import progress
 from daexact.sampling.pairs import Term
 from daexact.sampling.residues import Residues, Words

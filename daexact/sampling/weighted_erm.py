@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
-from daexact.display.blocks import Block, Cell, Paragraph, Sheet
-from daexact.display.cases import case_summary
-from daexact.display.numbers import short_text
-from daexact.display.result import Result
-from daexact.exact.reals import Real
+from daexact._display.blocks import Block, Cell, Paragraph, Sheet
+from daexact._display.cases import case_summary
+from daexact._display.numbers import short_text
+from daexact._display.result import Result
+from daexact._exact.reals import Real
+from daexact._model.case import Case, require_case
+from daexact._model.masses import domain_weights
+from daexact._quantities.risks import min_risk
 from daexact.limits import LOSS_TABLE, SAMPLING_WORK, SIDE_WORK
-from daexact.model.case import Case, require_case
-from daexact.model.masses import domain_weights
-from daexact.quantities.risks import min_risk
 from daexact.sampling.cells import Scaled, predictions, table_size, tabulating_cost, target_risks
 from daexact.sampling.costs import left_out
 from daexact.sampling.laws import QUANTILES, ByTies, Law

@@ -9,15 +9,15 @@ from hypothesis import strategies as st
 from numpy.typing import NDArray
 
 from daexact import limits
+from daexact._exact.points import Points
+from daexact._exact.rationals import to_count, to_fraction
+from daexact._model.case import Case, as_class
+from daexact._model.distribution import Distribution
+from daexact._model.loss import Loss
+from daexact._model.masses import from_probs
 from daexact.classes import HypothesisClass, Table
 from daexact.classes.base import plain
 from daexact.errors import InvalidInput, quoted
-from daexact.exact.points import Points
-from daexact.exact.rationals import to_count, to_fraction
-from daexact.model.case import Case, as_class
-from daexact.model.distribution import Distribution
-from daexact.model.loss import Loss
-from daexact.model.masses import from_probs
 from daexact.strategies import draws
 from daexact.strategies.choices import built
 from daexact.strategies.draws import Pick

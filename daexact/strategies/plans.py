@@ -6,12 +6,12 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from daexact._exact.points import Points
+from daexact._exact.vectors import Rationals
+from daexact._model.case import Case
+from daexact._model.distribution import Distribution
+from daexact._model.loss import Loss
 from daexact.classes import AllFunctions, HypothesisClass, Intervals, Stumps, Table, Thresholds
-from daexact.exact.points import Points
-from daexact.exact.vectors import Rationals
-from daexact.model.case import Case
-from daexact.model.distribution import Distribution
-from daexact.model.loss import Loss
 from daexact.strategies import draws
 from daexact.strategies.corners import Sketch, corners
 from daexact.strategies.draws import Function, Pick

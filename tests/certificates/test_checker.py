@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 import daexact as dx
+from daexact._claims.parser import parse
+from daexact._exact.constraints import is_feasible
 from daexact.certificates import Certificate
 from daexact.certificates.facts import fact
 from daexact.certificates.goals import Event, Goal
-from daexact.claims.parser import parse
-from daexact.exact.constraints import is_feasible
 from daexact.prover.theories import Theories
 from tests.prover.claims import PENTAGON
 
@@ -61,7 +61,7 @@ def test_rechecking_loads_no_solver():
     script = (
         f"import sys, daexact; assert daexact.recheck({str(SAMPLE)!r}); "
         "print([m for m in sys.modules if m.startswith(('highspy', 'z3', 'daexact.prover', "
-        "'daexact.exact.linear', 'daexact.exact.simplex'))])"
+        "'daexact._exact.linear', 'daexact._exact.simplex'))])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
 

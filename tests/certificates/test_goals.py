@@ -4,14 +4,14 @@ from fractions import Fraction
 
 import pytest
 
+from daexact._claims.evaluator import Evaluator
+from daexact._claims.outcomes import outcomes
+from daexact._claims.parser import parse
 from daexact.certificates.checker import Checker
 from daexact.certificates.format import Exclusion
 from daexact.certificates.formulas import Atom
 from daexact.certificates.goals import Event, Goal, failures
 from daexact.certificates.terms import Outside
-from daexact.claims.evaluator import Evaluator
-from daexact.claims.outcomes import outcomes
-from daexact.claims.parser import parse
 from daexact.prover.clock import Clock
 from daexact.prover.deciding import decide
 from daexact.prover.examples import sketch_of

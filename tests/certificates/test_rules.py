@@ -7,12 +7,8 @@ import pytest
 
 import daexact as dx
 from daexact import limits
-from daexact.certificates import Certificate
-from daexact.certificates.facts import fact
-from daexact.certificates.format import Exclusion, Split, Step, Sum
-from daexact.certificates.goals import Event, Goal
-from daexact.claims.parser import parse
-from daexact.exact.constraints import (
+from daexact._claims.parser import parse
+from daexact._exact.constraints import (
     Constraint,
     consequence,
     dot,
@@ -21,6 +17,10 @@ from daexact.exact.constraints import (
     magnitude,
     upper_bound,
 )
+from daexact.certificates import Certificate
+from daexact.certificates.facts import fact
+from daexact.certificates.format import Exclusion, Split, Step, Sum
+from daexact.certificates.goals import Event, Goal
 from daexact.limits import Limit
 
 HALF = Fraction(1, 2)

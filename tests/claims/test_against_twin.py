@@ -5,9 +5,9 @@ import random
 import pytest
 
 import daexact as dx
-from daexact.claims import evaluator
-from daexact.claims.parser import parse
-from daexact.claims.printing import to_text
+from daexact._claims import evaluator
+from daexact._claims.parser import parse
+from daexact._claims.printing import to_text
 from tests.differential import grammar, twin
 
 SEEDS = 120

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import daexact as dx
-from daexact.claims.builtins import written_out
-from daexact.claims.parser import parse
-from daexact.claims.printing import to_text
+from daexact._claims.builtins import written_out
+from daexact._claims.parser import parse
+from daexact._claims.printing import to_text
 
 LAMBDA_BOUND = "R0(h) <= R1(h) + lambda_star + hdh"
 

@@ -3,8 +3,8 @@ from fractions import Fraction as F
 import pytest
 
 import daexact as dx
-from daexact.claims.parser import parse
-from daexact.claims.printing import to_latex, to_text
+from daexact._claims.parser import parse
+from daexact._claims.printing import to_latex, to_text
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ import pytest
 
 import daexact as dx
 from daexact import limits
-from daexact.claims import evaluator
-from daexact.claims.evaluator import Evaluator
-from daexact.claims.outcomes import verdict_on
-from daexact.claims.parser import parse
+from daexact._claims import evaluator
+from daexact._claims.evaluator import Evaluator
+from daexact._claims.outcomes import verdict_on
+from daexact._claims.parser import parse
 
 
 def small_case(seed, hypotheses=None, **options):

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from daexact._exact.points import Points
+from daexact._exact.vectors import Rationals, narrowed
 from daexact.classes import AllFunctions, Intervals, Stumps, Table, Thresholds, class_named
-from daexact.exact.points import Points
-from daexact.exact.vectors import Rationals, narrowed
 from tests.classes import twins
 
 numbers = st.integers(-4, 8).map(lambda n: Fraction(n, 2))

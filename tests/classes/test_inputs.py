@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import daexact as dx
-from daexact import jit
+from daexact import _jit
+from daexact._exact import points
 from daexact.classes import line, tallies
-from daexact.exact import points
 
 LARGEST = np.finfo(np.float64).max
 
@@ -35,8 +35,8 @@ VALUES = {
 
 @pytest.fixture(autouse=True)
 def as_if_large(monkeypatch):
-    monkeypatch.setattr(jit, "COMPILE_AFTER_STEPS", 0)
-    monkeypatch.setattr(jit, "_STEPS_WORTH_THREADS", 0)
+    monkeypatch.setattr(_jit, "COMPILE_AFTER_STEPS", 0)
+    monkeypatch.setattr(_jit, "_STEPS_WORTH_THREADS", 0)
     monkeypatch.setattr(points, "_WORTH_BORROWING", 0)
     monkeypatch.setattr(line, "_ROWS_IN_CACHE", 50)
 

@@ -8,17 +8,17 @@ from random import Random
 import numpy as np
 import pytest
 
-from daexact import jit
+from daexact import _jit
+from daexact._exact.points import Points
 from daexact.classes import bits, buckets, stump_pairs, table_pairs, tallies
 from daexact.classes.line import Line
-from daexact.exact.points import Points
 
 seeds = pytest.mark.parametrize("seed", range(2))
 
 
 @pytest.fixture(autouse=True)
 def compiled(monkeypatch):
-    monkeypatch.setattr(jit, "COMPILE_AFTER_STEPS", 0)
+    monkeypatch.setattr(_jit, "COMPILE_AFTER_STEPS", 0)
 
 
 def ints(values):

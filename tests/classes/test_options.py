@@ -9,10 +9,10 @@ from math import comb
 import numpy as np
 import pytest
 
-from daexact import jit
+from daexact import _jit
+from daexact._exact.points import Points
 from daexact.classes import AllFunctions, Intervals, Stumps, Table, Thresholds, class_named
 from daexact.errors import InvalidInput, TooLarge
-from daexact.exact.points import Points
 from tests.classes import twins
 
 
@@ -136,7 +136,7 @@ def test_an_abandoned_task_stops_at_its_next_checkpoint():
         if number == 0:
             raise KeyboardInterrupt
         while True:
-            jit.checkpoint()
+            _jit.checkpoint()
 
     with pytest.raises(KeyboardInterrupt):
-        list(jit.map_in_order(task, range(3), workers=2))
+        list(_jit.map_in_order(task, range(3), workers=2))

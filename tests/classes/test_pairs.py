@@ -5,10 +5,10 @@ from itertools import combinations_with_replacement
 import numpy as np
 import pytest
 
-from daexact import jit
+from daexact import _jit
+from daexact._exact.points import Points
+from daexact._exact.vectors import narrowed
 from daexact.classes import Stumps, Table, line, table_pairs
-from daexact.exact.points import Points
-from daexact.exact.vectors import narrowed
 
 
 def big(values):
@@ -123,7 +123,7 @@ def test_tables_find_the_best_row_and_the_widest_pair(table, kind, monkeypatch):
 
 
 def test_a_table_with_no_weight_on_its_differences_has_no_gap(monkeypatch):
-    monkeypatch.setattr(jit, "COMPILE_AFTER_STEPS", 0)
+    monkeypatch.setattr(_jit, "COMPILE_AFTER_STEPS", 0)
     rows = np.hstack([np.eye(40, dtype=int), np.ones((40, 1), dtype=int)])
     width, h, g = Table(rows).on(Points.numbered(41)).best_pair(np.array([0] * 40 + [7]))
     assert (width, h) == (0, g)
@@ -131,14 +131,14 @@ def test_a_table_with_no_weight_on_its_differences_has_no_gap(monkeypatch):
 
 @pytest.mark.parametrize("kind", ["two samples", "low bits decide"])
 def test_the_witness_does_not_depend_on_threads(kind, monkeypatch):
-    monkeypatch.setattr(jit, "COMPILE_AFTER_STEPS", 0)
-    monkeypatch.setattr(jit, "_STEPS_WORTH_THREADS", 0)
+    monkeypatch.setattr(_jit, "COMPILE_AFTER_STEPS", 0)
+    monkeypatch.setattr(_jit, "_STEPS_WORTH_THREADS", 0)
     monkeypatch.setattr(table_pairs, "_TILE_ROWS", 16)
     rng = np.random.default_rng(1)
     weights, rows = narrowed(WEIGHTS[kind](rng, 14)), rng.integers(0, 6, (300, 14))
     families = [Stumps().on(Points.of(rows[:25].T)), Table(rows % 2).on(Points.numbered(14))]
     answers = set()
     for cores in (1, 2, 5):
-        monkeypatch.setattr(jit, "core_count", lambda cores=cores: cores)
+        monkeypatch.setattr(_jit, "core_count", lambda cores=cores: cores)
         answers.add(repr([family.best_pair(weights) for family in families]))
     assert len(answers) == 1

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from daexact._exact import sorting
+from daexact._exact.points import Points
+from daexact._exact.widening import widened
 from daexact.errors import InvalidInput
-from daexact.exact import sorting
-from daexact.exact.points import Points
-from daexact.exact.widening import widened
 
 
 def arrays(values, dtype):

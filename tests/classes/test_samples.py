@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daexact as dx
-from daexact import jit
+from daexact import _jit
+from daexact._exact.points import Points
 from daexact.classes.buckets import is_worth_bucketing, promising_steps
 from daexact.classes.samples import condensed
-from daexact.exact.points import Points
 from tests.classes import twins
 
 pytestmark = pytest.mark.usefixtures("either_mode")
@@ -118,7 +118,7 @@ def test_pruning_keeps_the_best_ends(shape, seed):
 
 @pytest.mark.parametrize("ends", [1, 2, 4])
 def test_buckets_are_exact_up_to_their_64_bit_bound(ends, monkeypatch):
-    monkeypatch.setattr(jit, "COMPILE_AFTER_STEPS", 0)
+    monkeypatch.setattr(_jit, "COMPILE_AFTER_STEPS", 0)
     rng = np.random.default_rng(ends)
     pair, unit = [rng.normal(size=1_024), rng.normal(5, 3, size=1_024)], 2**52 // ends - 1
     assert is_worth_bucketing(2_048, ends, 1_024 * unit)
@@ -130,7 +130,7 @@ def test_buckets_are_exact_up_to_their_64_bit_bound(ends, monkeypatch):
 
 
 def test_most_rows_of_large_samples_are_never_sorted(monkeypatch):
-    monkeypatch.setattr(jit, "COMPILE_AFTER_STEPS", 0)
+    monkeypatch.setattr(_jit, "COMPILE_AFTER_STEPS", 0)
     target, source = np.random.default_rng(0).standard_cauchy((2, 300_000))
     assert len(condensed(Points.of(target), Points.of(source), ends=2).points) < 30_000
 

@@ -5,7 +5,7 @@ from numba.core.compiler import run_frontend
 from numba.core.typed_passes import type_inference_stage
 
 import daexact as dx
-from daexact import jit
+from daexact import _jit
 from daexact.classes import bits, buckets, stump_pairs, table_pairs, tallies
 
 
@@ -24,7 +24,7 @@ def float_variables(compiled):
 
 @pytest.mark.skipif(numba.config.DISABLE_JIT, reason="Interpreted kernels have no types.")
 def test_a_kernel_given_no_float_has_none(monkeypatch):
-    monkeypatch.setattr(jit, "COMPILE_AFTER_STEPS", 0)
+    monkeypatch.setattr(_jit, "COMPILE_AFTER_STEPS", 0)
     rng = np.random.default_rng(0)
     for top in (9, 2**63 - 1, 2**64):
         kind = np.uint64 if top == 2**64 else np.int64
@@ -34,7 +34,7 @@ def test_a_kernel_given_no_float_has_none(monkeypatch):
     dx.hdh(*rng.integers(0, 99, (2, 50, 3)), dx.Stumps())
     dx.hdh(range(50), range(50, 99), dx.Table(rng.integers(0, 2, (40, 99))))
     for module in (bits, buckets, stump_pairs, table_pairs, tallies):
-        kernels = [each for each in vars(module).values() if isinstance(each, jit.Kernel)]
+        kernels = [each for each in vars(module).values() if isinstance(each, _jit.Kernel)]
         versions = [kernel._version(compiled=True) for kernel in kernels]
         for version in versions:  # Typing a kernel also loads those that it calls.
             assert list(float_variables(version)) == [], version

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 import daexact as dx
-from daexact.claims.parser import parse
+from daexact._claims.parser import parse
 from tests.differential import twin
 from tests.differential.grammar import random_claim
 from tests.differential.soak import soak

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import product
 
 import daexact as dx
-from daexact.claims.parser import parse
+from daexact._claims.parser import parse
 from tests.differential import twin
 from tests.differential.grammar import random_claim, random_instance
 

@@ -5,9 +5,9 @@ from itertools import combinations
 import pytest
 from sympy import Matrix
 
-from daexact.exact import linear, simplex
-from daexact.exact.constraints import is_contradiction, is_feasible, upper_bound
-from daexact.exact.linear import Constraint, Programme, maximise
+from daexact._exact import linear, simplex
+from daexact._exact.constraints import is_contradiction, is_feasible, upper_bound
+from daexact._exact.linear import Constraint, Programme, maximise
 
 TINY = Fraction(1, 10**30)
 

@@ -7,10 +7,10 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from daexact._exact.rationals import decimal_text, fraction_text, to_fraction
+from daexact._exact.reals import enclosure, exp, inverse, log, power, sqrt, to_sympy
+from daexact._exact.vectors import Rationals
 from daexact.errors import InvalidInput, TooLarge, Undecided, Undefined
-from daexact.exact.rationals import decimal_text, fraction_text, to_fraction
-from daexact.exact.reals import enclosure, exp, inverse, log, power, sqrt, to_sympy
-from daexact.exact.vectors import Rationals
 
 
 @pytest.mark.parametrize(

@@ -13,12 +13,12 @@ NO_SLOW_START = """
 import sys
 from hypothesis import given, settings
 import daexact as dx
-from daexact import jit
+from daexact import _jit
 from daexact.strategies import cases
 from daexact.testing import assert_holds
 
 def test_nothing_slow_is_loaded_mid_run(monkeypatch):
-    monkeypatch.setattr(jit, "COMPILE_AFTER_STEPS", 1)  # As if examples had run for ever.
+    monkeypatch.setattr(_jit, "COMPILE_AFTER_STEPS", 1)  # As if examples had run for ever.
     before = set(sys.modules)
 
     @settings(deadline=None)

@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 import daexact as dx
-from daexact.jit import checkpoint
+from daexact._jit import checkpoint
 from daexact.limits import Limit
 from daexact.prover import clock, equality_case, hunting, smallest, sweeping
 from tests.prover.claims import BOUNDS, OTHERS, PENTAGON, TRAPS, pairwise

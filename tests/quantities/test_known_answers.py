@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import daexact as dx
-from daexact.exact.reals import sqrt
+from daexact._exact.reals import sqrt
 
 H = dx.Thresholds()
 

@@ -12,12 +12,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import daexact as dx
-from daexact.display.blocks import Formula, Heading, Listing, Paragraph, Sheet
-from daexact.display.html import to_html
-from daexact.display.latex import to_latex
-from daexact.display.latex_text import latex_text
-from daexact.display.mathml import to_mathml
-from daexact.display.text import inert
+from daexact._display.blocks import Formula, Heading, Listing, Paragraph, Sheet
+from daexact._display.html import to_html
+from daexact._display.latex import to_latex
+from daexact._display.latex_text import latex_text
+from daexact._display.mathml import to_mathml
+from daexact._display.text import inert
 
 HOSTILE = [
     "<script>alert(1)</script>",

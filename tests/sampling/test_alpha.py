@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daexact as dx
-from daexact.exact.reals import log, sqrt, to_sympy
+from daexact._exact.reals import log, sqrt, to_sympy
 from daexact.sampling import bound_optimum, derived_optimum
 from daexact.sampling.curves import Curve
 from tests.sampling import twins
@@ -31,7 +31,7 @@ def test_the_curve_is_the_expected_risk_at_every_alpha(case, ties, data):
 
 @pytest.mark.parametrize("bits", [3, 20, 24, 27, 45, 70])
 def test_the_compiled_curve_on_both_sides_of_int64(bits, monkeypatch):
-    monkeypatch.setattr("daexact.jit.COMPILE_AFTER_STEPS", 0)
+    monkeypatch.setattr("daexact._jit.COMPILE_AFTER_STEPS", 0)
     big = 2**bits
     masses = case_of(([big, big + 1, 1], "101"), ([big - 1, 1, big], "011"))
     rows = [[0, big], [big, 1], [big // 2, big // 3]]

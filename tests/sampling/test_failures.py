@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daexact as dx
-from daexact.claims.parser import parse
-from daexact.exact.reals import enclosure, sqrt
+from daexact._claims.parser import parse
+from daexact._exact.reals import enclosure, sqrt
 from daexact.sampling import erm_claims, failures, tabulated
 from tests.sampling import twins
 from tests.sampling.twins import T1, T2, T3, T4, case_of

@@ -8,10 +8,10 @@ from math import prod
 from hypothesis import strategies as st
 
 import daexact as dx
-from daexact.claims.evaluator import Evaluator
-from daexact.claims.outcomes import verdict_on
-from daexact.claims.parser import parse
-from daexact.claims.settings import with_setting
+from daexact._claims.evaluator import Evaluator
+from daexact._claims.outcomes import verdict_on
+from daexact._claims.parser import parse
+from daexact._claims.settings import with_setting
 
 
 def draws(case, domain, labeling=None):

@@ -22,8 +22,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's li
 DAEXACT = [sys.executable, "-m", "daexact"]
 BOUND = "R0(h) <= R1(h) + lambda_star + hdh"
 COMPILED_JOB = """
-import sys, numpy as np, daexact as dx, daexact.jit
-daexact.jit.COMPILE_AFTER_STEPS = 0
+import sys, numpy as np, daexact as dx, daexact._jit
+daexact._jit.COMPILE_AFTER_STEPS = 0
 found = dx.hdh([0, 1], [2, 3], dx.Table(np.eye(4, dtype=int)))
 print(found.value, "numba" in sys.modules, dx.__file__)
 """

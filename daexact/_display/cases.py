@@ -1,0 +1,50 @@
+"""Showing a case."""
+
+from collections.abc import Iterator, Mapping
+
+from daexact._display.blocks import Block, Cell, Paragraph, Sheet
+from daexact._display.numbers import short_text
+from daexact._model.case import Case
+from daexact._model.distribution import NO_LABEL
+from daexact.classes import Hypothesis
+
+_SHOWN = 24
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """Write "1 point" or "2 points"."""
+    shown = f"{count:,}" if count < 10**15 else short_text(count)
+    return f"{shown} {noun if count == 1 else plural or noun + 's'}"
+
+
+def case_summary(case: Case) -> str:
+    return (
+        f"{counted(len(case.points), 'point')}, {counted(len(case.sources), 'source')}, "
+        f"{case.loss} loss, class {case.hypotheses.name}"
+    )
+
+
+def case_blocks(case: Case, named: Mapping[str, Hypothesis] | None = None) -> Iterator[Block]:
+    """Show a case point by point: masses, labels, a small table's rows and named hypotheses."""
+    shown = range(min(len(case.points), _SHOWN))
+    columns: dict[str, list[Cell]] = {"point": [case.points.text(x) for x in shown]}
+    for index, domain in enumerate(case.domains):
+        columns[f"P{index}"] = [short_text(domain.masses[x]) for x in shown]
+        if (labels := domain.labels) is not None:
+            gaps = domain.unlabelled
+            columns[f"f{index}"] = [
+                NO_LABEL if gaps is not None and gaps[x] else short_text(labels[x]) for x in shown
+            ]
+    functions = dict(named or {})
+    if case.hypotheses.columns is not None and case.family.size() <= 8:
+        rows = {}
+        for member in case.family.members():
+            names = [name for name in list(functions) if functions[name] == member]
+            rows[" = ".join([*names, str(member)])] = member
+            functions = {name: h for name, h in functions.items() if name not in names}
+        functions = rows | functions
+    header = [*columns, *functions]
+    cells = [*columns.values(), *([short_text(h[x]) for x in shown] for h in functions.values())]
+    yield Sheet(header, list(zip(*cells, strict=True)))
+    if len(case.points) > _SHOWN:
+        yield Paragraph(f"… and {counted(len(case.points) - _SHOWN, 'more point')}.")

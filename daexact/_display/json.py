@@ -1,0 +1,38 @@
+"""Turning exact values into what JSON can hold."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from daexact._exact.rationals import fraction_text
+from daexact._exact.reals import Enclosure
+from daexact._exact.vectors import Rationals
+from daexact._model.case import Case
+from daexact.classes import Hypothesis
+
+
+def jsonable(value: object) -> Any:
+    """Write a rational as a string and an irrational as {low, high}; counts stay integers."""
+    match value:
+        case None | str() | int():
+            return value
+        case Fraction():
+            return fraction_text(value)
+        case Enclosure():
+            return {"low": fraction_text(value.low), "high": fraction_text(value.high)}
+        case Hypothesis():
+            parts = {"rule": str(value), **value.parameters, "predictions": value.values}
+            return jsonable(parts)
+        case Rationals() if value.is_binary:
+            return ["1" if top else "0" for top in value.numerators.tolist()]
+        case Case():
+            from daexact._model.case_writer import case_table
+
+            return case_table(value)
+        case Mapping():
+            return {str(key): jsonable(entry) for key, entry in value.items()}
+        case _ if hasattr(value, "fields"):
+            return jsonable(value.fields())
+        case Iterable():
+            return [jsonable(entry) for entry in value]
+    raise TypeError(f"{type(value).__name__} has no exact JSON form")

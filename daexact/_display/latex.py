@@ -1,0 +1,112 @@
+"""Showing blocks as LaTeX that pdflatex compiles with amsmath and amssymb alone."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from textwrap import wrap
+
+from daexact._display.blocks import Block, Formula, Heading, Listing, Paragraph, Sheet
+from daexact._display.latex_text import latex_text
+from daexact._display.numbers import cell_text
+
+_LINE_CHARACTERS = 68
+_PADDING_CHARACTERS = 3
+# A tabular cannot run over a page's end or edge, so a large table is set as several.
+_LINES_PER_TABLE = 30
+_NARROWEST = 14
+_LONG_WORD = re.compile(r"(\S{22,})")
+
+
+def to_latex(blocks: Iterable[Block]) -> str:
+    r"""Return the body of a document.
+
+    >>> print(to_latex([Heading("50% of x ≤ 1")]), end="")
+    \subsection*{\raggedright 50\% of x $\le$ 1}
+    """
+    return "\n\n".join(map(_block, blocks)) + "\n"
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return rf"\subsection*{{\raggedright {_breakable(text)}}}"
+        case Paragraph(text):
+            return _flush_left(map(_breakable, text.splitlines()))
+        case Listing(text):
+            # Not verbatim, which the text itself could end.
+            lines = (_breakable(line).replace(" ", "\\ ") for line in text.splitlines())
+            return _flush_left((rf"\mbox{{}}{line}" for line in lines), r"\small\ttfamily")
+        case Formula(_, latex):
+            # Unlike a display, this breaks at relations and signs when it is too long.
+            return f"\\begin{{center}}\n$\\displaystyle {latex}$\n\\end{{center}}"
+        case Sheet():
+            return "\n\n".join(_tables(block))
+
+
+def _flush_left(lines: Iterable[str], font: str = "") -> str:
+    return f"\\begin{{flushleft}}{font}\n" + "\\par\n".join(lines) + "\n\\end{flushleft}"
+
+
+def _breakable(text: str) -> str:
+    """Escape text, and let a very long word or number break."""
+    parts = _LONG_WORD.split(text)
+    return "".join(
+        r"\allowbreak{}".join(map(latex_text, wrap(part, 8) if index % 2 else [part]))
+        for index, part in enumerate(parts)
+    )
+
+
+def _tables(sheet: Sheet) -> Iterator[str]:
+    cells = [list(sheet.header), *([cell_text(cell) for cell in row] for row in sheet.rows)]
+    lengths = [max(1, *map(len, column)) for column in zip(*cells, strict=True)]
+    for columns in _groups(lengths):
+        header, *rows = ([row[column] for column in columns] for row in cells)
+        widths = _fitted([lengths[column] for column in columns])
+        layout = [
+            "l" if width == lengths[column] else rf"p{{{width / _LINE_CHARACTERS:.2f}\linewidth}}"
+            for column, width in zip(columns, widths, strict=True)
+        ]
+        yield from (_tabular(layout, header, page) for page in _pages(rows, widths))
+
+
+def _groups(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Yield as many columns at a time as a line holds, each time with the first one."""
+    least = [min(length, _NARROWEST) + _PADDING_CHARACTERS for length in lengths]
+    group = [0]
+    for column in range(1, len(lengths)):
+        if sum(least[each] for each in [*group, column]) > _LINE_CHARACTERS:
+            yield group
+            group = [0]
+        group.append(column)
+    yield group
+
+
+def _pages(rows: Sequence[list[str]], widths: Sequence[int]) -> Iterator[list[list[str]]]:
+    page: list[list[str]] = []
+    lines = 0
+    for row in rows:
+        if lines >= _LINES_PER_TABLE:
+            yield page
+            page, lines = [], 0
+        page.append(row)
+        lines += max(1, *(-(-len(cell) // width) for cell, width in zip(row, widths, strict=True)))
+    yield page
+
+
+def _fitted(needed: Sequence[int]) -> list[int]:
+    """Narrow the widest columns until the table fits on a line."""
+    room = _LINE_CHARACTERS - _PADDING_CHARACTERS * len(needed)
+    most = next(cap for cap in range(room, 0, -1) if sum(min(n, cap) for n in needed) <= room)
+    return [min(need, most) for need in needed]
+
+
+def _tabular(layout: Sequence[str], header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    def line(row: Sequence[str]) -> str:
+        cells = (
+            r"\raggedright " * (column != "l") + _breakable(cell)
+            for column, cell in zip(layout, row, strict=True)
+        )
+        return " & ".join(cells) + r" \tabularnewline"
+
+    table = [rf"\begin{{tabular}}{{{''.join(layout)}}}", r"\hline", line(header), r"\hline"]
+    table += [*map(line, rows), r"\hline", r"\end{tabular}"]
+    return "\n".join([r"\begin{center}\small", *table, r"\end{center}"])

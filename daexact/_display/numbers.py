@@ -1,0 +1,57 @@
+"""Writing numbers for a reader."""
+
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from fractions import Fraction
+
+from daexact._display.blocks import Cell
+from daexact._exact.rationals import fraction_text
+from daexact._exact.reals import Enclosure
+
+_READABLE = 10**12
+_ROUNDING = Context(prec=6, Emin=MIN_EMIN, Emax=MAX_EMAX)
+
+
+def is_readable(value: Fraction | int) -> bool:
+    """Say whether a fraction is short enough to be shown in full."""
+    return abs(value.numerator) < _READABLE and value.denominator < _READABLE
+
+
+def rounded_text(value: Fraction | int) -> str:
+    """Write a number to six significant digits."""
+    rounded = _rounded(value)
+    return format(rounded, "f" if -7 < rounded.adjusted() < 6 else "e")
+
+
+def short_text(value: Fraction | int | Enclosure) -> str:
+    """Write a number once: as a fraction if that is readable, else as a decimal marked ≈."""
+    if isinstance(value, Enclosure):
+        if value.low != value.high:
+            return f"≈ {rounded_text((value.low + value.high) / 2)}"
+        value = value.low
+    return fraction_text(value) if is_readable(value) else f"≈ {rounded_text(value)}"
+
+
+def number_text(value: Fraction | int | Enclosure | None) -> str:
+    """Write a fraction and its decimal.
+
+    >>> number_text(Fraction(1, 3)), number_text(Fraction(1, 4)), number_text(None)
+    ('1/3 ≈ 0.333333', '1/4 = 0.25', 'unknown')
+    """
+    if value is None:
+        return "unknown"
+    if isinstance(value, Enclosure) and value.low == value.high:
+        value = value.low
+    if isinstance(value, Enclosure) or value.denominator == 1 or not is_readable(value):
+        return short_text(value)
+    return (
+        f"{fraction_text(value)} {'=' if _rounded(value) == value else '≈'} {rounded_text(value)}"
+    )
+
+
+def cell_text(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else number_text(cell)
+
+
+def _rounded(value: Fraction | int) -> Decimal:
+    quotient = _ROUNDING.divide(Decimal(value.numerator), Decimal(value.denominator))
+    return _ROUNDING.normalize(quotient)

@@ -1,0 +1,49 @@
+"""Showing blocks as plain text for a terminal."""
+
+import io
+import re
+import shutil
+from collections.abc import Iterable
+
+from daexact._display.blocks import Block, Formula, Heading, Listing, Paragraph, Sheet
+from daexact._display.numbers import cell_text
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def inert(text: str) -> str:
+    """Spell out control characters, so that a user's text cannot drive the terminal."""
+    return _CONTROLS.sub(lambda match: ascii(match.group())[1:-1], text)
+
+
+def to_text(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(_block(block) for block in blocks)
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"{inert(text)}\n{'─' * min(len(text), 80)}"
+        case Paragraph(text) | Listing(text):
+            return inert(text).rstrip("\n")
+        case Formula(text):
+            return "\n".join(f"    {line}" for line in inert(text).splitlines())
+        case Sheet():
+            return _sheet(block)
+
+
+def _sheet(sheet: Sheet) -> str:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for title in sheet.header:
+        table.add_column(Text(inert(title)), overflow="fold")
+    for row in sheet.rows:
+        table.add_row(*(Text(inert(cell_text(cell))) for cell in row))
+    output = io.StringIO()
+    width = max(shutil.get_terminal_size((160, 24)).columns, 12 * len(sheet.header))
+    Console(file=output, width=width, color_system=None, force_jupyter=False).print(table)
+    return "\n".join(line.rstrip() for line in output.getvalue().splitlines())

@@ -1,0 +1,63 @@
+"""Reading masses, given as probabilities or as relative weights."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+
+from daexact._exact.rationals import fraction_text
+from daexact._exact.vectors import Rationals, as_list
+from daexact.errors import InvalidInput, quoted
+
+_ROUNDING = Fraction(1, 10**9)
+
+
+def from_weights(weights: object, name: str = "weights") -> Rationals:
+    """Return non-negative numbers divided by their sum."""
+    masses = _non_negative(weights, name)
+    if masses.magnitude == 0:
+        raise InvalidInput(f"{name} sums to 0; at least one entry must be positive.")
+    return Rationals(masses.numerators, int(masses.numerators.sum())).reduced()
+
+
+def from_probs(probs: object, name: str = "probs", *, way_out: str | None = None) -> Rationals:
+    """Return numbers that sum to 1. Only floats and decimals may miss it, by rounding."""
+    entries = probs if isinstance(probs, Rationals) else as_list(probs, name)
+    masses = _non_negative(entries, name)
+    total = masses.sum()
+    if total != 1 and not (abs(total - 1) <= _ROUNDING and any(map(_is_decimal, entries))):
+        way_out = way_out or "Fix an entry, or write `weights` to have them rescaled."
+        shown = quoted(fraction_text(total)).strip("'")
+        raise InvalidInput(f"{name} sums to {shown}, not 1. {way_out}")
+    return from_weights(masses, name)
+
+
+def domain_weights(alpha: object, domains: int) -> tuple[Fraction, ...]:
+    """Read one weight for each domain. With one source, the target's weight alone will do."""
+    alone = isinstance(alpha, str) or not hasattr(alpha, "__iter__")
+    given = Rationals.of([alpha] if alone else alpha, "alpha")
+    if len(given) == 1 and domains == 2:
+        if not 0 <= given[0] <= 1:
+            raise InvalidInput(f"alpha is {fraction_text(given[0])}; it must lie in [0, 1].")
+        return given[0], 1 - given[0]
+    if len(given) != domains:
+        raise InvalidInput(
+            f"alpha has {len(given)} entries, but the case has {domains} domains, target included."
+        )
+    entries = alpha if isinstance(alpha, list | tuple | np.ndarray) else given
+    return tuple(from_probs(entries, "alpha", way_out="Give weights that sum to 1."))
+
+
+def _non_negative(values: object, name: str) -> Rationals:
+    entries = values if isinstance(values, Rationals) else as_list(values, name)
+    masses = Rationals.of(entries, name)
+    if len(negative := np.flatnonzero(masses.numerators < 0)):
+        index = int(negative[0])
+        raise InvalidInput(f"{name}[{index}] is {quoted(entries[index])}; it cannot be negative.")
+    return masses
+
+
+def _is_decimal(entry: object) -> bool:
+    if isinstance(entry, str):
+        return "/" not in entry and not entry.strip().isdigit()
+    return isinstance(entry, float | np.floating | Decimal)

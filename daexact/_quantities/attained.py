@@ -1,0 +1,40 @@
+"""A value together with what attains it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from daexact._display.blocks import Block, Sheet
+from daexact._display.numbers import short_text
+from daexact._display.result import Result
+from daexact._exact.reals import Real
+
+V = TypeVar("V", bound=Real | int, covariant=True)
+
+
+@dataclass(frozen=True)
+class Attained(Result, Generic[V]):
+    """An exact value, and the hypothesis, pair of hypotheses or set of points that attains it."""
+
+    value: V
+    witness: Any
+    name: str = field(default="value", repr=False, compare=False)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.value, self.witness))
+
+    @property
+    def witness_text(self) -> str:
+        if isinstance(self.witness, tuple):
+            return " against ".join(map(str, self.witness))
+        if isinstance(self.witness, list):
+            return ", ".join(map(short_text, self.witness))
+        return str(self.witness)
+
+    def fields(self) -> dict[str, object]:
+        return {self.name: self.value, "witnesses": {self.name: self.witness}}
+
+    def blocks(self) -> Iterator[Block]:
+        yield Sheet(
+            ("quantity", "value", "attained by"), [(self.name, self.value, self.witness_text)]
+        )

@@ -1,0 +1,46 @@
+"""Going through a class one member at a time, where its structure gives no shortcut."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+from daexact import limits
+from daexact._exact.vectors import Ints
+from daexact._model.case import Case
+from daexact.classes import Hypothesis
+from daexact.progress import progress
+
+T = TypeVar("T")
+_POINTS_PER_STEP = 4_000
+
+
+def require_affordable(case: Case, evaluations: int, subject: str) -> None:
+    """Refuse at once to evaluate too many hypotheses. One on many points counts as several."""
+    is_big = any(domain.masses.numerators.dtype == object for domain in case.domains)
+    slowness = 500 if not case.loss.is_rational else 30 if is_big else 1
+    limits.ENUMERATION.enforce(
+        evaluations * (1 + slowness * len(case.points) // _POINTS_PER_STEP),
+        f"{subject} goes through {limits.rough(evaluations)} choices of hypotheses, and so",
+        "Use fewer points or a smaller class.",
+    )
+
+
+def counted_off(items: Iterable[T], count: int, description: str) -> Iterator[T]:
+    """Yield the items, and show progress if that takes long."""
+    with progress(description, count) as advance:
+        for item in items:
+            yield item
+            advance(1)
+
+
+def each_member(case: Case, subject: str, *, cost: int = 1) -> Iterator[Hypothesis]:
+    """Return every member, for work that evaluates `cost` hypotheses for each."""
+    require_affordable(case, case.family.size() * cost, subject)
+    return counted_off(case.family.members(), case.family.size(), subject)
+
+
+def tied_best(case: Case, weights: Ints) -> tuple[int, Callable[[], Iterator[Hypothesis]]]:
+    """Count the members with the greatest weight, and give a way to list them without storing."""
+    count = sum(1 for _ in islice(case.family.all_best(weights), limits.TIES.most + 1))
+    limits.TIES.enforce(count, "Listing the optimal hypotheses", "There may be many more.")
+    return count, lambda: case.family.all_best(weights)

@@ -1,0 +1,68 @@
+"""The divergences, as functions of the gap between two domains' masses on one list of points."""
+
+from fractions import Fraction
+from itertools import combinations
+
+import numpy as np
+
+from daexact._exact.points import Points
+from daexact._exact.reals import Real
+from daexact._exact.vectors import Rationals
+from daexact._model.case import Case
+from daexact._quantities.attained import Attained
+from daexact._quantities.enumeration import counted_off, require_affordable
+from daexact._quantities.point_sets import PointSet
+from daexact.classes import Family
+from daexact.errors import Undefined
+
+
+def widest_set(points: Points, gap: Rationals) -> Attained[Fraction]:
+    """Return `tv`, attained on the points where the gap is positive. No point may repeat."""
+    ahead = np.flatnonzero(gap.numerators > 0)
+    return Attained(gap.take(ahead).sum(), PointSet(points, ahead), "tv")
+
+
+def widest_member(family: Family, gap: Rationals) -> Attained[Fraction]:
+    """Return `dh`."""
+    _require_binary(family, "dh")
+    width, member = max(
+        family.best(gap.numerators), family.best(-gap.numerators), key=lambda found: found[0]
+    )
+    return Attained(Fraction(width, gap.denominator), member, "dh")
+
+
+def widest_pair(family: Family, gap: Rationals) -> Attained[Fraction]:
+    """Return `hdh`."""
+    _require_binary(family, "hdh")
+    width, first, second = family.best_pair(gap.numerators)
+    return Attained(Fraction(width, gap.denominator), (first, second), "hdh")
+
+
+def widest_loss(case: Case, gap: Rationals) -> Attained[Real]:
+    """Return `disc`. On a binary class every loss is zero-one loss, so it is `hdh`."""
+    if case.family.is_binary:
+        width, pair = widest_pair(case.family, gap)
+        return Attained(width, pair, "disc")
+    count = case.family.size() * (case.family.size() - 1) // 2
+    require_affordable(case, count, "Finding disc")
+    members = list(case.family.members())
+    best: Attained[Real] = Attained(Fraction(0), (members[0], members[0]), "disc")
+    for h, g in counted_off(combinations(members, 2), count, "Finding disc"):
+        if (width := abs(case.loss.mean(gap, h.values, g.values))) > best.value:
+            best = Attained(width, (h, g), "disc")
+    return best
+
+
+def divergence(name: str, case: Case, first: int = 0, second: int = 1) -> Attained[Real]:
+    """Return `tv`, `dh`, `hdh` or `disc` between two of a case's domains."""
+    gap = case.masses(first) - case.masses(second)
+    if name == "tv":
+        return widest_set(case.points, gap)
+    if name == "disc":
+        return widest_loss(case, gap)
+    return {"dh": widest_member, "hdh": widest_pair}[name](case.family, gap)
+
+
+def _require_binary(family: Family, name: str) -> None:
+    if not family.is_binary:
+        raise Undefined(f"{name} needs binary hypotheses; disc is its analogue for real values")

@@ -1,0 +1,120 @@
+"""Values, witnesses and risks against the definitions."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import daexact as dx
+from tests.compare import twins
+
+CLASSES = ["thresholds", "intervals", "stumps", "all", "table"]
+
+
+@st.composite
+def labelled_samples(draw, name):
+    width = 1 if name in ("thresholds", "intervals") else draw(st.integers(1, 3))
+    row = st.tuples(*[st.integers(0, 1 if name == "table" else 4)] * width, st.integers(0, 1))
+    return [draw(st.lists(row, min_size=1, max_size=3 if name == "all" else 6)) for _ in range(2)]
+
+
+@pytest.mark.parametrize("name", CLASSES)
+@settings(max_examples=40)
+@given(data=st.data())
+def test_everything_agrees_with_its_definition(name, data):
+    both = data.draw(labelled_samples(name))
+    names = ["a", "b", "c"][: len(both[0][0]) - 1]
+    frames = [dict(zip([*names, "y"], zip(*rows, strict=True), strict=True)) for rows in both]
+    target, source = ([row[:-1] for row in rows] for rows in both)
+    labels = [row[-1] for rows in both for row in rows]
+    result = dx.compare(target=frames[0], source=frames[1], label="y", hypotheses=name)
+
+    assert (result.dh, result.hdh) == twins.divergences(name, target, source)
+    for value, witness in zip((result.dh, result.hdh), result.witnesses.values(), strict=True):
+        shares = (witness.target_share, witness.source_share)
+        assert abs(shares[0] - shares[1]) == value
+        assert name == "all" or twins.shares_of(witness.rule, names, target, source) == shares
+
+    members = twins.members(name, target + source)
+    risks = [twins.shares(twins.xor(h, labels), len(target)) for h in members]
+    least = min(second for _, second in risks)
+    tied = [first for first, second in risks if second == least]
+    found = result.risks
+    assert result.lambda_star == min(map(sum, risks))
+    assert found.target.target_risk == min(risks)[0]
+    assert (found.source_best.source_risk, found.source_worst.source_risk) == (least, least)
+    assert (found.source_best.target_risk, found.source_worst.target_risk) == (min(tied), max(tied))
+    assert Fraction(result.to_json()["bound"]["total"]) == least + result.hdh + result.lambda_star
+
+
+@pytest.mark.parametrize("hypotheses", ["stumps", dx.Intervals(count=2)], ids=str)
+def test_witness_words_hold_on_large_samples(hypotheses):
+    rng = np.random.default_rng(1)
+    target, source = rng.integers(0, 300, 3000), rng.binomial(300, 0.4, 2000)
+    result = dx.compare(target={"x": target}, source={"x": source}, hypotheses=hypotheses)
+    rows = [[(x,) for x in side.tolist()] for side in (target, source)]
+    for value, witness in zip((result.dh, result.hdh), result.witnesses.values(), strict=True):
+        first, second = twins.shares_of(witness.rule, ["x"], *rows)
+        assert (first, second) == (witness.target_share, witness.source_share)
+        assert abs(first - second) == value
+
+
+def test_columns_are_ranked_by_shift():
+    result = dx.compare(
+        target={"same": [1, 2], "wide": [0, 3], "moved": [0, 1]},
+        source={"same": [1, 2], "wide": [1, 2], "moved": [1, 2]},
+    )
+    half = Fraction(1, 2)
+    assert result.columns == [("wide", half, 1), ("moved", half, half), ("same", 0, 0)]
+
+
+def test_command_prints_json_and_text(write, run, run_json):
+    files = ("--target", write("x,y\n0,no\n3,yes\n"), "--source", write("x,y\n1,no\n2,yes\n,no\n"))
+    found = run_json("compare", *files, "--label", "y")
+    assert (found["dh"], found["hdh"], found["lambda_star"]) == ("1/2", "1", "0")
+    assert found["rows"] == {"target": 2, "source": 2}
+    assert found["rows_left_out"] == {"target": 0, "source": 1}
+    assert found["witnesses"]["hdh"]["rule"] == "0 < x ≤ 2"
+    assert "predictions" not in str(found)
+    text = run("compare", *files, "--label", "y").stdout
+    for part in (
+        "0 < x ≤ 2: 0% of the target, 100% of the source",
+        "2*hdh, as in Ben-David",
+        "not of their populations",
+        "0 of the target, 1 of the source",
+        "positive means y = yes",
+    ):
+        assert part in text
+
+
+def test_command_takes_unions_and_quoted_names(write, run_json):
+    files = ("--target", write('"a,b",c\n0,1\n2,1\n'), "--source", write('"a,b",c\n1,1\n3,1\n'))
+    options = ("--columns", '"a,b"', "--class", "Intervals")
+    assert run_json("compare", *files, *options)["dh"] == "1/2"
+    assert run_json("compare", *files, *options, "--count", 2)["dh"] == "1"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"hypotheses": "thresholds"}, "needs one column"),
+        ({"hypotheses": "stump"}, "Did you mean 'stumps'"),
+        ({"hypotheses": dx.Table([[0, 1]])}, "'table' with the models' predictions"),
+        ({"confidence": 95}, "between 0 and 1"),
+        ({"columns": []}, "columns is empty"),
+        ({"columns": [0]}, "run from 1 to 2"),
+        ({"columns": ["agee"]}, "Did you mean 'age'"),
+        ({"columns": ["y"], "label": "y"}, "is the label"),
+        ({"positive": ">0"}, "without a label"),
+        ({"target_labels": [0, 1]}, "both target_labels and source_labels"),
+        ({"target_labels": [0], "source_labels": [0, 1]}, "each of the 2 rows"),
+        ({"decimal": ";"}, "must be '.' or ','"),
+        ({"separator": "ab"}, "one character"),
+    ],
+)
+def test_bad_options_are_named(options, message):
+    frame = {"age": [1, 2], "y": [0, 1]}
+    with pytest.raises(dx.InvalidInput, match=message):
+        dx.compare(target=frame, source=frame, **options)

@@ -1,0 +1,80 @@
+import socket
+import sys
+
+import pytest
+from distributed import LocalCluster
+
+import daexact as dx
+from daexact._search import cluster, searching
+from tests.search.test_search import BOUND, NEEDLE, scope
+
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+SCOPE = {"points": 4, "denominator": 5}
+
+
+@pytest.fixture(autouse=True)
+def uncompiled(monkeypatch):
+    """Spare each new worker the loading of Numba."""
+    monkeypatch.setattr(searching.sweep_block, "pays_off", lambda steps: False)
+
+
+def test_a_cluster_gives_the_threads_answer_even_if_a_worker_is_killed(small_tiles, monkeypatch):
+    expected = [dx.search(text, "thresholds", **SCOPE).to_json() for text in (BOUND, NEEDLE)]
+    tiles = searching._tiles
+    with LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as local:
+        victim = local.workers[0].process.process
+
+        def with_a_death(plan, **options):
+            for number, tile in enumerate(tiles(plan, **options)):
+                if number == 8 and victim.is_alive():
+                    victim._process.kill()
+                yield tile
+
+        monkeypatch.setattr(searching, "_tiles", with_a_death)
+        found = [
+            dx.search(text, "thresholds", **SCOPE, scheduler=local.scheduler_address).to_json()
+            for text in (BOUND, NEEDLE)
+        ]
+        assert victim.exitcode == -9
+    assert found == expected
+
+
+def test_a_scheduler_that_stops_gives_no_verdict(small_tiles, monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 1)
+    tiles = searching._tiles
+    with LocalCluster(n_workers=1, processes=False, protocol="tcp", **LOOPBACK) as local:
+
+        def with_a_stop(plan, **options):
+            for number, tile in enumerate(tiles(plan, **options)):
+                if number == 8:
+                    local.close()
+                yield tile
+
+        monkeypatch.setattr(searching, "_tiles", with_a_stop)
+        with pytest.raises(dx.InvalidInput, match="did not finish the search"):
+            dx.search(BOUND, "thresholds", **SCOPE, scheduler=local.scheduler_address)
+
+
+def test_an_unreachable_scheduler_is_reported(run, monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 0.2)
+    with socket.socket() as closed:  # Bound and never listening, so it is ours and it refuses.
+        closed.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        done = run("search", BOUND, *scope(), "--scheduler", address)
+    assert done.exit_code == 2
+    assert f"{address}' cannot be reached" in done.stderr
+
+
+def test_a_cluster_without_workers_is_reported(monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 1)
+    with (
+        LocalCluster(n_workers=0, **LOOPBACK) as local,
+        pytest.raises(dx.InvalidInput, match="has no workers"),
+    ):
+        dx.search(BOUND, "thresholds", **SCOPE, scheduler=local.scheduler_address)
+
+
+def test_the_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(dx.InvalidInput, match=r"pip install '\.\[cluster\]'"):
+        dx.search(BOUND, "thresholds", **SCOPE, scheduler="never used")
