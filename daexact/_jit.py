@@ -6,13 +6,15 @@ import os
 import threading
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import update_wrapper
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
+
+from daexact._budget import carried
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -27,7 +29,6 @@ _NEGLIGIBLE_STEPS = 5_000
 _namespaces: dict[tuple[str, bool], dict[str, Any]] = {}
 _steps: Counter[str] = Counter()
 _lock = threading.Lock()
-_worker = threading.local()
 _STEPS_WORTH_THREADS = 400_000
 
 
@@ -108,13 +109,6 @@ def on_both(work: Callable[[Task], T], pair: Iterable[Task], steps: int) -> list
     return list(map_in_order(work, pair, workers=min(2, workers_for(steps))))
 
 
-def checkpoint() -> None:
-    """End a task of `map_in_order` here if nobody waits for it any more, as after Ctrl-C."""
-    abandoned = getattr(_worker, "abandoned", None)
-    if abandoned is not None and abandoned.is_set():
-        raise CancelledError
-
-
 def map_in_order(
     function: Callable[[Task], T],
     tasks: Iterable[Task],
@@ -124,7 +118,8 @@ def map_in_order(
 ) -> Iterator[T]:
     """Yield each task's result in the tasks' order, computing only a few ahead.
 
-    Without an executor the threads last for this call alone, which keeps a later fork safe.
+    Without an executor the threads share the caller's budget, and last for this call alone,
+    which keeps a later fork safe.
     Ctrl-C waits for the tasks that have started, so keep each near 0.1 s or less, or have it
     call `checkpoint` that often.
     """
@@ -135,14 +130,12 @@ def map_in_order(
     abandoned = threading.Event()
     pending: deque[Future[T]] = deque()
     with ExitStack() as stack:
-        pool = executor or stack.enter_context(
-            ThreadPoolExecutor(
-                workers, initializer=setattr, initargs=(_worker, "abandoned", abandoned)
-            )
-        )
+        if executor is None:
+            executor = stack.enter_context(ThreadPoolExecutor(workers))
+            function = carried(function, abandoned)
         try:
             for task in tasks:
-                pending.append(pool.submit(function, task))
+                pending.append(executor.submit(function, task))
                 if len(pending) > 2 * workers:
                     yield pending.popleft().result()
             while pending:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from daexact._budget import counted_off
 from daexact._claims.checking import check_case
 from daexact._claims.verdict import Verdict, overall
 from daexact._display.blocks import Block, Heading, Listing, Paragraph
 from daexact._display.result import Result
 from daexact._model.case import Case
 from daexact._model.case_reader import case_files, load
-from daexact._quantities.enumeration import counted_off
 from daexact.errors import InvalidInput, located
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from daexact import limits
+from daexact._budget import checkpoint
 from daexact._claims.tree import (
     Call,
     Constant,
@@ -118,6 +119,7 @@ def constant_value(term: Term) -> Real | None:
 
 def combine(term: Named | Sum | Negative | Operation | Call, parts: list[Real]) -> Real:
     """Return the value of an arithmetic node, given the values of its children."""
+    checkpoint()
     match term:
         case Named():
             return parts[0]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from daexact._budget import counted_off
 from daexact._claims.evaluator import Evaluator
 from daexact._claims.findings import Finding, slack_of
 from daexact._claims.outcomes import Outcome, decide, outcomes
@@ -18,7 +19,6 @@ from daexact._display.cases import case_summary
 from daexact._display.result import Result
 from daexact._exact.reals import Real, enclosure
 from daexact._model.case import Case, require_case
-from daexact._quantities.enumeration import counted_off
 from daexact.classes import Hypothesis
 from daexact.errors import InvalidInput
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from daexact._budget import checkpoint, counted_off
 from daexact._claims import tree
 from daexact._claims.builtins import RELATIONS, combine, definition
 from daexact._claims.shortcuts import Slopes
@@ -18,7 +19,7 @@ from daexact._exact.reals import Irrational, Real, total
 from daexact._exact.vectors import Rationals
 from daexact._model.case import Case
 from daexact._quantities.capacity import vc_dimension
-from daexact._quantities.enumeration import counted_off, require_affordable, tied_best
+from daexact._quantities.enumeration import require_affordable, tied_best
 from daexact._quantities.gaps import divergence
 from daexact._quantities.risks import risk_slopes
 from daexact.classes import Hypothesis
@@ -123,6 +124,7 @@ class Evaluator:
         count: int = 0,
     ) -> Iterator[Bindings]:
         """Bind a variable to each of `count` choices, or to each member, if that is affordable."""
+        checkpoint()
         if choices is None:
             count = self.case.family.size()
             choices = self._kept_members or self.case.family.members()
@@ -159,6 +161,7 @@ class Evaluator:
         return list(self.case.family.members()) if fits else []
 
     def _compute(self, term: Term, bindings: Bindings) -> Real:
+        checkpoint()
         match term:
             case tree.Risk(domain, first, second):
                 sides = self._side(term, first, bindings), self._side(term, second, bindings)

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from daexact._budget import progress
 from daexact._compare.confidence import margins
 from daexact._compare.matching import listed
 from daexact._compare.readers.layout import Reading
@@ -30,7 +31,6 @@ from daexact.classes import (
     class_named,
 )
 from daexact.errors import InvalidInput, quoted
-from daexact.progress import progress
 
 
 def compare(

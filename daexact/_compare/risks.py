@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from daexact._budget import progress
 from daexact._compare.witnesses import Wording
 from daexact._exact.vectors import narrowed
 from daexact.classes import Family
-from daexact.progress import progress
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from daexact._budget import checkpoint
 from daexact._exact.constraints import Constraint, Rational, Vector, magnitude
 from daexact._exact.simplex import Answer, Basis, Errors, Sparse
 
@@ -26,21 +27,16 @@ class FloatSolver:
     """Maximises over `size` numbered variables. Each row is divided by a scale of its own."""
 
     def __init__(
-        self,
-        objective: Sparse,
-        rows: Sequence[Constraint],
-        size: int,
-        free: Collection[int],
-        watch: Callable[[], None],
+        self, objective: Sparse, rows: Sequence[Constraint], size: int, free: Collection[int]
     ) -> None:
-        self._size, self._free, self._watch = size, list(free), watch
+        self._size, self._free = size, list(free)
         self._objective_scale = _scale(objective)
         self._scales = [_scale(row.terms) for row in rows]
         self._is_equality = np.array([row.relation == "==" for row in rows], dtype=bool)
         self._starts, self._indices, self._entries = [0], list[int](), list[float]()
         self._bounds: list[float] = []
         for row, scale in zip(rows, self._scales, strict=True):
-            watch()
+            checkpoint()
             self._indices += row.terms
             self._entries += _floats(row.terms.values(), scale)
             self._starts.append(len(self._indices))
@@ -105,10 +101,10 @@ class FloatSolver:
         return {i: Fraction(-y * scale, self._scales[i]) for i, y in _rounded(duals).items()}
 
     def _run(self, highs: Any) -> str:
-        """Solve in slices of time, between which Ctrl-C and `watch` are heard."""
+        """Solve in slices of time, between which Ctrl-C and a time limit are heard."""
         seconds = _SLICE_SECONDS
         while True:
-            self._watch()
+            checkpoint()
             highs.setOptionValue("time_limit", highs.getRunTime() + seconds)
             if highs.run().name == "kError" and highs.getModelStatus().name == "kNotset":
                 # HiGHS refuses one thread once its other users have started a pool of several.

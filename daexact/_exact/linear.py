@@ -5,11 +5,12 @@ exactly, and improved in floats with the errors magnified. The exact simplex met
 left. No answer is returned before it has been rechecked.
 """
 
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from daexact._budget import checkpoint
 from daexact._exact.constraints import (
     Constraint,
     Vector,
@@ -43,21 +44,15 @@ class Solution:
 
 
 def maximise(
-    objective: Vector,
-    constraints: Sequence[Constraint],
-    *,
-    free: Container[Hashable] = (),
-    watch: Callable[[], None] = lambda: None,
+    objective: Vector, constraints: Sequence[Constraint], *, free: Container[Hashable] = ()
 ) -> Solution:
     """Maximise exactly. Variables are at least 0 unless `free`, and relations are <= or ==.
-
-    `watch` is called often, and may raise to stop the work.
 
     >>> best = maximise({"x": 1, "y": 1}, [Constraint({"x": 3, "y": 6}, "<=", 1)])
     >>> best.value, best.primal, best.dual
     (Fraction(1, 3), {'x': Fraction(1, 3)}, {0: Fraction(1, 3)})
     """
-    return Programme(objective, constraints, free=free, watch=watch).solve()
+    return Programme(objective, constraints, free=free).solve()
 
 
 class Programme:
@@ -69,13 +64,11 @@ class Programme:
         constraints: Sequence[Constraint],
         *,
         free: Container[Hashable] = (),
-        watch: Callable[[], None] = lambda: None,
     ) -> None:
-        self._watch = watch
         columns: dict[Hashable, int] = {}
 
         def numbered(terms: Vector) -> Sparse:
-            watch()
+            checkpoint()
             return {columns.setdefault(k, len(columns)): v for k, v in terms.items() if v}
 
         if any(constraint.relation not in ("<=", "==") for constraint in constraints):
@@ -84,7 +77,7 @@ class Programme:
         self._rows = [row._replace(terms=numbered(row.terms)) for row in constraints]
         self._names = list(columns)
         self._free = {column for name, column in columns.items() if name in free}
-        self._floats = FloatSolver(self._objective, self._rows, len(columns), self._free, watch)
+        self._floats = FloatSolver(self._objective, self._rows, len(columns), self._free)
 
     def switch_off(self, positions: Iterable[int]) -> None:
         """Leave out these constraints, and no others, from now on."""
@@ -131,7 +124,7 @@ class Programme:
         may_be_feasible = self._floats.status != "kInfeasible"
         basis = self._floats.basis()
         for refinements_left in range(_REFINEMENTS, -1, -1):
-            simplex = Simplex(rows, len(self._names), self._free, basis, self._watch)
+            simplex = Simplex(rows, len(self._names), self._free, basis)
             errors = simplex.errors(self._objective)
             if errors.misplaced and (refinements_left < _REFINEMENTS or not may_be_feasible):
                 yield simplex.contradiction()

@@ -3,11 +3,12 @@
 With n variables, variable n + i is the slack of row i. Every variable outside the basis is 0.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from typing import Literal, NamedTuple, TypeAlias
 
+from daexact._budget import checkpoint
 from daexact._exact.constraints import Constraint, Rational, dot, magnitude
 
 Sparse: TypeAlias = dict[int, Rational]
@@ -48,7 +49,7 @@ class _Step(NamedTuple):
 class _Factors:
     """Gaussian elimination of a sparse matrix. Its pivots span a largest regular submatrix."""
 
-    def __init__(self, rows: dict[int, Sparse], watch: Callable[[], None]) -> None:
+    def __init__(self, rows: dict[int, Sparse]) -> None:
         self.steps: list[_Step] = []
         holders: dict[int, set[int]] = {}
         for row, entries in rows.items():
@@ -66,7 +67,7 @@ class _Factors:
             pivot = min(entries, key=lambda column: len(holders[column]))
             multiples: Sparse = {}
             for other in list(holders[pivot]):
-                watch()
+                checkpoint()
                 changed = rows[other]
                 multiples[other] = factor = _quotient(changed[pivot], entries[pivot])
                 for column, value in entries.items():
@@ -104,14 +105,9 @@ class Simplex:
     """Maximises over `rows`, from a basis that need not be feasible or even regular."""
 
     def __init__(
-        self,
-        rows: Mapping[int, Constraint],
-        size: int,
-        free: Collection[int],
-        start: Basis,
-        watch: Callable[[], None],
+        self, rows: Mapping[int, Constraint], size: int, free: Collection[int], start: Basis
     ) -> None:
-        self.rows, self.size, self.free, self.watch = rows, size, free, watch
+        self.rows, self.size, self.free = rows, size, free
         self.basic, self.tight = start[0], start[1] & rows.keys()
         self.bounds = {index: row.bound for index, row in rows.items()}
         self.pivots = 0
@@ -183,7 +179,7 @@ class Simplex:
         """Return the basic variables at which each row, with its slack, equals its bound."""
         values, slacks = self.factors.solve(bounds), Sparse()
         for index in self.rows.keys() - self.tight:
-            self.watch()
+            checkpoint()
             slacks[self.size + index] = bounds.get(index, 0) - dot(self.rows[index].terms, values)
         return values | slacks
 
@@ -198,7 +194,7 @@ class Simplex:
 
         def charge(weights: Sparse) -> Sparse:
             for index, weight in weights.items():
-                self.watch()
+                checkpoint()
                 _subtract(rates, weight, {**self.rows[index].terms, self.size + index: 1})
             return weights
 
@@ -218,7 +214,7 @@ class Simplex:
             index: {v: entry for v, entry in self.rows[index].terms.items() if v in self.basic}
             for index in sorted(self.tight)
         }
-        self.factors = _Factors(rows, self.watch)
+        self.factors = _Factors(rows)
         # A basis that is regular in floats may be singular in fact; keep its regular part.
         self.basic = {step.column for step in self.factors.steps}
         self.tight = {step.row for step in self.factors.steps}

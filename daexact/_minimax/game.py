@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from daexact._budget import counted_off
 from daexact._exact.vectors import Ints
-from daexact._quantities.enumeration import counted_off
 
 Mixture: TypeAlias = Mapping[int, Fraction]
 """The chance of each option that is ever taken."""

@@ -13,8 +13,8 @@ from functools import cached_property
 from operator import add, mul
 from typing import NamedTuple, TypeAlias
 
+from daexact._budget import counted_off
 from daexact._minimax.worlds import ByWorld, Columns, Worlds, direction
-from daexact._quantities.enumeration import counted_off
 from daexact.sampling.counts import count_vectors, vector_count
 
 Label: TypeAlias = Fraction | None

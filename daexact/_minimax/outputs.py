@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from daexact import limits
+from daexact._budget import counted_off
 from daexact._display.numbers import short_text
 from daexact._exact.reals import Real
 from daexact._exact.vectors import Ints, Rationals, narrowed, sized_for
 from daexact._minimax.worlds import ByWorld, Worlds
-from daexact._quantities.enumeration import counted_off, require_affordable
+from daexact._quantities.enumeration import require_affordable
 from daexact._quantities.risks import min_risk
 from daexact.classes import AllFunctions, Family, Hypothesis
 from daexact.errors import InvalidInput

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from daexact._budget import progress
 from daexact._exact.linear import Constraint, maximise
 from daexact._exact.vectors import Ints, Rationals, magnitude, sized_for
 from daexact._minimax.game import Game, Mixture, Solution
-from daexact.progress import progress
 
 _PRODUCTS_PER_SLICE = 100_000
 _BUNDLES_PER_WORLD = 8

@@ -1,16 +1,14 @@
 """Going through a class one member at a time, where its structure gives no shortcut."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import TypeVar
 
 from daexact import limits
+from daexact._budget import counted_off
 from daexact._exact.vectors import Ints
 from daexact._model.case import Case
 from daexact.classes import Hypothesis
-from daexact.progress import progress
 
-T = TypeVar("T")
 _POINTS_PER_STEP = 4_000
 
 
@@ -23,14 +21,6 @@ def require_affordable(case: Case, evaluations: int, subject: str) -> None:
         f"{subject} goes through {limits.rough(evaluations)} choices of hypotheses, and so",
         "Use fewer points or a smaller class.",
     )
-
-
-def counted_off(items: Iterable[T], count: int, description: str) -> Iterator[T]:
-    """Yield the items, and show progress if that takes long."""
-    with progress(description, count) as advance:
-        for item in items:
-            yield item
-            advance(1)
 
 
 def each_member(case: Case, subject: str, *, cost: int = 1) -> Iterator[Hypothesis]:

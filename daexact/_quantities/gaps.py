@@ -5,12 +5,13 @@ from itertools import combinations
 
 import numpy as np
 
+from daexact._budget import counted_off
 from daexact._exact.points import Points
 from daexact._exact.reals import Real
 from daexact._exact.vectors import Rationals
 from daexact._model.case import Case
 from daexact._quantities.attained import Attained
-from daexact._quantities.enumeration import counted_off, require_affordable
+from daexact._quantities.enumeration import require_affordable
 from daexact._quantities.point_sets import PointSet
 from daexact.classes import Family
 from daexact.errors import Undefined

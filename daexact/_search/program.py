@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact._jit import checkpoint
+from daexact._budget import checkpoint
 from daexact._search import kernel
 from daexact._search.circuit import LANE, ROW_LABELS, ROW_MASSES, Circuit
 

@@ -7,9 +7,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
+from daexact._budget import checkpoint
 from daexact._claims.builtins import FUNCTIONS, OPERATORS, RELATIONS
 from daexact._exact.reals import total
-from daexact._jit import checkpoint
 from daexact.errors import Undefined
 
 NO_VALUE = 2

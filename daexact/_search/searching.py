@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import partial
 
 from daexact import limits
+from daexact._budget import progress
 from daexact._claims import tree
 from daexact._claims.checking import Check, check_case, quantified_text
 from daexact._claims.parser import parse
@@ -30,7 +31,6 @@ from daexact._search.states import distribution_count
 from daexact.classes import HypothesisClass
 from daexact.errors import InvalidInput
 from daexact.limits import rough
-from daexact.progress import progress
 
 _STEPS_PER_INTERPRETED_STEP = 10_000
 _STEPS_WORTH_THREADS = 2 * 10**8

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from os import PathLike
 
-from daexact._quantities.enumeration import counted_off
+from daexact._budget import counted_off
 from daexact._storage import as_path
 from daexact.catalogue.entries import FOLDER, Entry, entries
 from daexact.catalogue.results import Lectures, Statement

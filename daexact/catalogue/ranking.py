@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from daexact import limits
+from daexact._budget import counted_off
 from daexact._claims import tree
 from daexact._claims.evaluator import Bindings, Bound, Evaluator
 from daexact._claims.parser import parse
@@ -17,7 +18,6 @@ from daexact._display.result import Result
 from daexact._exact.rationals import fraction_text, to_fraction
 from daexact._exact.reals import Real, enclosure
 from daexact._model.case import Case, require_case
-from daexact._quantities.enumeration import counted_off
 from daexact._quantities.risks import least_weighted_risk
 from daexact.catalogue.entries import FOLDER, Evidence, Given, entries
 from daexact.classes import Hypothesis

@@ -1,10 +1,11 @@
 """Checking a proof in rationals. Every constraint is rebuilt from the claim; no solver is used."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from math import gcd
 
 from daexact import limits
+from daexact._budget import checkpoint
 from daexact._claims import tree
 from daexact._exact.constraints import Constraint, is_contradiction
 from daexact.certificates.facts import FOR_ANY_LOSS, fact
@@ -30,8 +31,8 @@ class _EveryVariable:
 class Checker:
     """Checks proofs under zero-one loss or, with `beta`, under every β-triangle loss."""
 
-    def __init__(self, beta: Fraction | None, watch: Callable[[], None] = lambda: None) -> None:
-        self.beta, self.watch = beta, watch
+    def __init__(self, beta: Fraction | None) -> None:
+        self.beta = beta
         self.is_for_any_loss = True
         """Whether nothing checked so far needs binary functions or zero-one loss."""
         self._terms = 0
@@ -52,7 +53,7 @@ class Checker:
             self.is_for_any_loss = False
         for frame in exclusion.frames:
             limits.FRAME_FUNCTIONS.enforce(len(frame), "The proof")
-        goal = Goal(claim, event, self.beta, self.watch)
+        goal = Goal(claim, event, self.beta)
         self._spend(_TERMS_PER_STEP * goal.steps)
         nodes = dict(enumerate(goal.nodes))
 
@@ -95,4 +96,4 @@ class Checker:
     def _spend(self, terms: int) -> None:
         self._terms += terms
         limits.PROOF_TERMS.enforce(self._terms, "The proof")
-        self.watch()
+        checkpoint()

@@ -13,6 +13,7 @@ from itertools import count, product
 from typing import Literal, NamedTuple, TypeAlias
 
 from daexact import limits
+from daexact._budget import checkpoint
 from daexact._claims import tree
 from daexact._claims.builtins import RELATIONS
 from daexact._claims.tree import Claim, Condition, Extremum, Node, Statement, Term, Variable
@@ -81,10 +82,8 @@ def failures(claim: Claim) -> Iterator[Event]:
 class Goal:
     """The formula for one event. With `beta` it is about β-triangle losses, not zero-one loss."""
 
-    def __init__(
-        self, claim: Claim, event: Event, beta: Fraction | None, watch: Callable[[], None]
-    ) -> None:
-        self.claim, self.event, self.beta, self._watch = claim, event, beta, watch
+    def __init__(self, claim: Claim, event: Event, beta: Fraction | None) -> None:
+        self.claim, self.event, self.beta = claim, event, beta
         *self._before, self.statement = statements(claim)[: event.position + 1]
         nodes = list(tree.walk(claim))
         if beta is not None and any(getattr(n, "name", "") == "dh" for n in nodes):
@@ -387,7 +386,7 @@ class Goal:
     def _spend(self) -> None:
         self.steps += 1
         limits.GOAL_STEPS.enforce(self.steps, "The claim")
-        self._watch()
+        checkpoint()
 
 
 def _subject(statement: Statement) -> Term | Condition:

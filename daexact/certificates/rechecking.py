@@ -1,11 +1,12 @@
 """Rechecking a whole certificate, and saying what it covers."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from os import PathLike
 
+from daexact._budget import counted_off
 from daexact._claims import tree
 from daexact._claims.checking import quantified_text
 from daexact._claims.evaluator import Evaluator
@@ -24,7 +25,6 @@ from daexact.certificates.checker import Checker, Rejected
 from daexact.certificates.format import Certificate
 from daexact.certificates.terms import Outside
 from daexact.errors import InvalidInput, located, quoted
-from daexact.progress import progress
 
 _ZERO_ONE_SCOPE = (
     "for every finite class, domain and distribution, under zero-one loss, noisy labels included"
@@ -90,21 +90,22 @@ def recheck(
             frozenset(s.items()) for s in own_settings
         }:
             raise Rejected("it is for other values of the constants")
-        with located(place), progress("Rechecking", None) as advance:
-            return accept(certificate, lambda: advance(1))
+        with located(place):
+            return accept(certificate)
     except (Rejected, Outside) as reason:
         return Recheck(Verdict.UNKNOWN, wanted, "nothing is shown", str(reason))
 
 
-def accept(certificate: Certificate, watch: Callable[[], None]) -> Recheck:
+def accept(certificate: Certificate) -> Recheck:
     """Return what a certificate proves, or raise `Rejected`."""
     combinations = settings(certificate.constants)
     beta = certificate.beta
     claim = parse_for_loss(certificate.claim, combinations[0], beta)
     if len(combinations) != len(certificate.proofs):
         raise Rejected("it does not have one proof for each setting of the constants")
-    checker = Checker(beta, watch)
-    for setting, exclusions in zip(combinations, certificate.proofs, strict=True):
+    checker = Checker(beta)
+    proofs = zip(combinations, certificate.proofs, strict=True)
+    for setting, exclusions in counted_off(proofs, len(combinations), "Rechecking"):
         checker.check_claim(with_setting(claim, setting), exclusions)
     with located("example"):
         example = loads(certificate.example)

@@ -7,8 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from daexact._budget import checkpoint
 from daexact._exact.vectors import Ints, magnitude
-from daexact._jit import checkpoint, kernel
+from daexact._jit import kernel
 
 Bits: TypeAlias = NDArray[np.uint64]
 """Rows of words. Entry j of a row is bit j % 64 of word j // 64, and spare bits are 0."""

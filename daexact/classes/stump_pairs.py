@@ -14,10 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from daexact import limits
+from daexact._budget import checkpoint, progress
 from daexact._exact.vectors import Ints
-from daexact._jit import checkpoint, kernel, map_in_order, workers_for
+from daexact._jit import kernel, map_in_order, workers_for
 from daexact.classes.line import Line, compact, summing_type
-from daexact.progress import progress
 
 _MASS_BITS = 59
 """The filter adds up to six times the total mass, so it sees only this many leading bits."""

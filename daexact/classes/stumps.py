@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daexact import limits
+from daexact._budget import progress
 from daexact._exact.points import Points
 from daexact._exact.vectors import Ints
 from daexact._jit import map_in_order, workers_for
@@ -19,7 +20,6 @@ from daexact.classes.line import Line, compact
 from daexact.classes.samples import Contrast, condensed
 from daexact.classes.shattering import largest_shattered
 from daexact.classes.stump_pairs import best_crossing
-from daexact.progress import progress
 
 T = TypeVar("T")
 

@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from daexact import limits
+from daexact._budget import progress
 from daexact._exact.sorting import sort_column
 from daexact._exact.vectors import Ints, magnitude
 from daexact._jit import kernel, map_in_order, workers_for
 from daexact.classes.bits import Bits, Scales, distinct, packed, transposed, unpacked
-from daexact.progress import progress
 
 _MASS_BITS = 58
 """An estimate with its error adds up to 16 times the total mass, so it sees only leading bits."""

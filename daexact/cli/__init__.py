@@ -38,8 +38,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         """Map every failure to its status here, since click's own 1 would mean `refuted`."""
+        from daexact._budget import showing_progress
         from daexact._display.text import inert
-        from daexact.progress import showing_progress
 
         try:
             with showing_progress(sys.stderr.isatty()):

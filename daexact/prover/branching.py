@@ -8,13 +8,13 @@ from math import gcd, lcm
 from typing import NamedTuple
 
 from daexact import limits
+from daexact._budget import checkpoint
 from daexact._exact.constraints import Constraint, Rational, Vector, consequence, dot, magnitude
 from daexact._exact.linear import Programme, maximise
 from daexact.certificates.facts import fact
 from daexact.certificates.format import Argument, Exclusion, Split, Step, Sum
 from daexact.certificates.formulas import Atom, Both, Either, Formula, Name, asserted
 from daexact.certificates.goals import Goal
-from daexact.prover.clock import Clock
 from daexact.prover.theories import Theory
 
 _MARGIN = ("value", "#margin")
@@ -55,10 +55,8 @@ class Impossible(NamedTuple):
 class Search:
     """The rows are the `optional` constraints, then the goal's atoms, then the theory's facts."""
 
-    def __init__(
-        self, goal: Goal, theory: Theory, clock: Clock, optional: Sequence[Constraint] = ()
-    ) -> None:
-        self.goal, self.theory, self.clock = goal, theory, clock
+    def __init__(self, goal: Goal, theory: Theory, optional: Sequence[Constraint] = ()) -> None:
+        self.goal, self.theory = goal, theory
         self.rows = list(optional)
         self._names: list[Name] = [()] * len(optional)
         self._row_of: dict[Formula, int] = {}
@@ -69,14 +67,14 @@ class Search:
                 self._names.append(("claim", number))
         self._first_fact = len(self.rows)
         for name in theory.facts:
-            clock.watch()
+            checkpoint()
             found = fact(name, goal, theory.frames)
             assert found is not None
             self.rows.append(found)
             self._names.append(name)
         # Strict rows can be met together exactly if they can with a positive margin.
         rows = [*map(_with_margin, self.rows), Constraint({_MARGIN: 1}, "<=", 1)]
-        self._programme = Programme({_MARGIN: 1}, rows, free=FREE, watch=clock.watch)
+        self._programme = Programme({_MARGIN: 1}, rows, free=FREE)
         self._learnt: list[Impossible] = []
 
     @property
@@ -104,7 +102,7 @@ class Search:
         self, case: Formula, before: frozenset[int | Either], pending: list[Either], depth: int
     ) -> Model | Impossible:
         limits.PROOF_DEPTH.enforce(depth, "The proof")
-        self.clock.watch()
+        checkpoint()
         stated = asserted(case)
         known = before.union(n if isinstance(n, Either) else self._row_of[n] for n in stated)
         pending = [n for n in stated if isinstance(n, Either) and n not in before] + pending
@@ -162,7 +160,7 @@ class Search:
                 column[variable], costs[variable] = -1, _DROPPING_A_TERM
         constraints = [Constraint(bounds, "<=", 0), Constraint(falsity, "==", 1)]
         constraints += [Constraint(column, "==", 0) for column in cancelling.values()]
-        best = maximise(costs, constraints, watch=self.clock.watch).primal
+        best = maximise(costs, constraints).primal
         return {row: w for row in rows if (w := best.get((row, 1), 0) - best.get((row, -1), 0))}
 
     def _sum(self, weights: Mapping[int, Rational]) -> Sum:

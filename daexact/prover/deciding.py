@@ -6,7 +6,6 @@ from daexact.certificates.format import Exclusion
 from daexact.certificates.goals import Goal
 from daexact.errors import TooLarge
 from daexact.prover.branching import Impossible, Model, Search
-from daexact.prover.clock import Clock
 from daexact.prover.theories import Theories
 
 READABLE_CASES = 12
@@ -19,12 +18,12 @@ class Possible(NamedTuple):
     model: Model
 
 
-def decide(goal: Goal, clock: Clock, *, readable: bool = False) -> Exclusion | Possible:
+def decide(goal: Goal, *, readable: bool = False) -> Exclusion | Possible:
     """Try the facts that read best first. If `readable`, work for a proof with few steps."""
     theories = Theories(goal)
     try:
         for theory in theories.readable():
-            search = Search(goal, theory, clock)
+            search = Search(goal, theory)
             if isinstance(found := search.run(), Impossible):
                 return search.exclusion(found, shortest=readable and found.size <= READABLE_CASES)
         if goal.beta is not None:
@@ -33,7 +32,7 @@ def decide(goal: Goal, clock: Clock, *, readable: bool = False) -> Exclusion | P
     except TooLarge:
         if goal.beta is not None:
             raise
-    search = Search(goal, theories.complete(theories.groups), clock)
+    search = Search(goal, theories.complete(theories.groups))
     if isinstance(found := search.run(), Impossible):
         return search.exclusion(found, shortest=False)
     return Possible(search, found)

@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
+from daexact._budget import OutOfTime, checkpoint, share_of_time
 from daexact.errors import TooLarge
-from daexact.prover.clock import Clock, OutOfTime
 from daexact.prover.deciding import Possible
 from daexact.prover.shrinking import shrunk
 from daexact.prover.sketches import Sketch, realised
@@ -28,15 +28,33 @@ def sketch_of(possible: Possible, domains: int) -> Sketch:
 
 
 def simplest(
-    possibles: Sequence[Possible], domains: int, serves: Callable[[Sketch], bool], clock: Clock
+    possibles: Sequence[Possible],
+    domains: int,
+    serves: Callable[[Sketch], bool],
+    share: float = 0.2,
 ) -> Example | None:
-    """Return a case for one of the goals: with the fewest points, as far as time allows."""
+    """Return a case for one of the goals: with the fewest points, as far as time allows.
+
+    Making it simple may take this share of the time left.
+    """
     firsts = [sketch_of(possible, domains) for possible in possibles]
     if (best := min(filter(serves, firsts), key=lambda s: s.points, default=None)) is None:
         return None
-    exact, fewest = clock.share(0.7), 1
-    try:
-        searches = [Supports(possible.search.goal, domains, exact) for possible in possibles]
+    with share_of_time(share):
+        best, fewest = _fewest_points(best, possibles, domains, serves)
+        if fewest == 1 < best.points and domains <= _FEW_DOMAINS:  # One point needs no programme.
+            with suppress(OutOfTime):
+                best = next(filter(serves, _single_points(domains)), best)
+                fewest = min(2, best.points)
+        return Example(shrunk(best, serves, merge_points=fewest < best.points), fewest)
+
+
+def _fewest_points(
+    best: Sketch, possibles: Sequence[Possible], domains: int, serves: Callable[[Sketch], bool]
+) -> Example:
+    fewest = 1
+    with suppress(OutOfTime, TooLarge), share_of_time(0.7):
+        searches = [Supports(possible.search.goal, domains) for possible in possibles]
         while fewest < best.points:
             found = next(filter(None, (each.with_points(fewest) for each in searches)), None)
             if found is None:
@@ -49,17 +67,11 @@ def simplest(
             found = each.with_hypotheses(best.points, len(best.rows))
             if found is not None and serves(found):
                 best = found
-    except (OutOfTime, TooLarge):
-        pass
-    if fewest == 1 < best.points and domains <= _FEW_DOMAINS:  # One point needs no programme.
-        with suppress(OutOfTime):
-            best = next(filter(serves, _single_points(domains, clock)), best)
-            fewest = min(2, best.points)
-    return Example(shrunk(best, serves, clock, merge_points=fewest < best.points), fewest)
+    return Example(best, fewest)
 
 
-def _single_points(domains: int, clock: Clock) -> Iterator[Sketch]:
+def _single_points(domains: int) -> Iterator[Sketch]:
     for rows in (((0,),), ((1,),), ((0,), (1,))):
         for labels in product(((0,), (1,)), repeat=domains):
-            clock.watch()
+            checkpoint()
             yield Sketch(((1,),) * domains, labels, rows)

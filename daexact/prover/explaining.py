@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from daexact._budget import checkpoint
 from daexact._claims import tree
 from daexact._claims.printing import formula, latex_number, to_latex, to_text
 from daexact._display.blocks import Block, Formula, Paragraph
@@ -236,6 +237,7 @@ def _chained(lines: list[_Line]) -> list[_Line]:
     ordered = [min(lines, key=lambda line: not line.is_denial)]
     rest = [line for line in lines if line is not ordered[0]]
     while rest:
+        checkpoint()
         owed = (v for line in reversed(ordered) for v, c in line.constraint.terms.items() if c < 0)
         bounding = (line for v in owed for line in rest if line.constraint.terms.get(v, 0) > 0)
         ordered.append(next(bounding, rest[0]))

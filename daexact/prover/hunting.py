@@ -7,6 +7,7 @@ from functools import cache
 from itertools import combinations, pairwise, product
 from math import comb
 
+from daexact._budget import OutOfTime, checkpoint
 from daexact._claims import tree
 from daexact._claims.builtins import written_out
 from daexact._claims.settings import Setting, with_setting
@@ -15,7 +16,6 @@ from daexact._display.cases import counted
 from daexact._exact.constraints import Rational
 from daexact._model.loss import ZERO_ONE, Loss
 from daexact.certificates.rechecking import covers
-from daexact.prover.clock import Clock, OutOfTime
 from daexact.prover.shrinking import distributions
 from daexact.prover.sketches import Grid, Sketch
 
@@ -50,18 +50,14 @@ class Hunt:
         self._listed, self._drawn = "", 0
 
     def run(
-        self,
-        wanted: Verdict,
-        clock: Clock,
-        draws: int | None = None,
-        leads: Iterable[Sketch] | None = None,
+        self, wanted: Verdict, draws: int | None = None, leads: Iterable[Sketch] | None = None
     ) -> tuple[int, Sketch] | None:
         """`leads` are promising cases, which are tried in place of the list on two points."""
         try:
             for sketch in self._sketches(draws or _DRAWS, leads):
                 for position in self._positions:
-                    clock.watch()
-                    verdict = sketch.verdict(self._claim_at(position), clock)
+                    checkpoint()
+                    verdict = sketch.verdict(self._claim_at(position))
                     self.seen.setdefault(verdict, (position, sketch))
                     if wanted in self.seen:
                         return self.seen[wanted]

@@ -8,6 +8,7 @@ linear programme gives the supremum over that branch of the formula. There are f
 from dataclasses import replace
 from fractions import Fraction
 
+from daexact._budget import OutOfTime, checkpoint
 from daexact._claims import tree
 from daexact._claims.builtins import difference
 from daexact._claims.settings import Setting, with_setting
@@ -22,19 +23,11 @@ from daexact.certificates.terms import Outside
 from daexact.errors import TooLarge
 from daexact.prover.branching import FREE
 from daexact.prover.clauses import ZERO, Clause, Clauses, times
-from daexact.prover.clock import Clock, OutOfTime
 from daexact.prover.deciding import Possible, decide
 from daexact.prover.examples import Example, simplest
 from daexact.prover.hunting import Hunt
 from daexact.prover.results import Decision
-from daexact.prover.settling import (
-    SIMPLIFYING,
-    UNDEFINED,
-    Settling,
-    attempt,
-    obstacle_text,
-    refutation,
-)
+from daexact.prover.settling import UNDEFINED, Settling, attempt, obstacle_text, refutation
 from daexact.prover.shrinking import shrunk
 from daexact.prover.sketches import gives
 
@@ -51,11 +44,11 @@ class _Unbounded(Exception):
 
 
 def least_constant(
-    claim: tree.Claim, name: str, combinations: list[Setting], beta: Fraction | None, clock: Clock
+    claim: tree.Claim, name: str, combinations: list[Setting], beta: Fraction | None
 ) -> Decision:
     """Return the least value that serves at every setting of the other constants."""
     try:
-        return _Least(claim, name, combinations, beta, clock).decision()
+        return _Least(claim, name, combinations, beta).decision()
     except _Open as obstacle:
         reason = str(obstacle)
     except (Outside, TooLarge, OutOfTime) as obstacle:
@@ -65,21 +58,17 @@ def least_constant(
 
 class _Least:
     def __init__(
-        self,
-        claim: tree.Claim,
-        name: str,
-        combinations: list[Setting],
-        beta: Fraction | None,
-        clock: Clock,
+        self, claim: tree.Claim, name: str, combinations: list[Setting], beta: Fraction | None
     ) -> None:
         self.claim, self.name, self.combinations = claim, name, combinations
-        self.beta, self.clock = beta, clock
+        self.beta = beta
 
     def decision(self) -> Decision:
         best: Fraction | None = None
         binding: tuple[Setting, Clause] | None = None
         clauses = []
         for setting in self.combinations:
+            checkpoint()
             for clause in Clauses(with_setting(self.claim, setting), self.name):
                 self._require_monotone(clause)
                 clauses.append((setting, clause))
@@ -95,7 +84,7 @@ class _Least:
             except _Unbounded:
                 # A clause may be false on a case where the claim has already become undefined.
                 at_large = with_setting(self.claim, {**setting, self.name: _LARGE})
-                if (tried := attempt(at_large, None, self.clock)).undefined or tried.reason:
+                if (tried := attempt(at_large, None)).undefined or tried.reason:
                     raise _Open(tried.reason or UNDEFINED) from None
                 return self._no_value(self._at(_LARGE), "though no one case refutes them all")
             if supremum != best:
@@ -160,13 +149,13 @@ class _Least:
 
     def _at(self, value: Fraction) -> Decision:
         combinations: list[Setting] = [{**s, self.name: value} for s in self.combinations]
-        return Settling(self.claim, combinations, self.beta, self.clock).decision()
+        return Settling(self.claim, combinations, self.beta).decision()
 
     def _refutation(self, setting: Setting, value: Fraction, example: Example) -> Decision:
         # The clause may not mention every domain, and its case may leave the claim undefined.
         full = {**setting, self.name: value}
         sketch = example.sketch.with_domains(self.claim.domain_count)
-        if not gives(with_setting(self.claim, full), Verdict.REFUTED, self.clock)(sketch):
+        if not gives(with_setting(self.claim, full), Verdict.REFUTED)(sketch):
             raise _Open(UNDEFINED)
         return refutation(self.claim, full, Example(sketch))
 
@@ -208,7 +197,7 @@ class _Least:
             rows.append(
                 Constraint({**terms, "scale": -bound}, "==" if relation == "==" else "<=", 0)
             )
-        best = maximise({("value", _EXCESS.name): 1}, rows, free=FREE, watch=self.clock.watch)
+        best = maximise({("value", _EXCESS.name): 1}, rows, free=FREE)
         if best.value is not None:
             return best.value
         if self.beta is not None:
@@ -218,9 +207,9 @@ class _Least:
     def _failure(self, claim: tree.Claim, beta: Fraction | None) -> Possible | None:
         """Return how the last condition could be false, or None with a checked proof."""
         event = Event("false", len(statements(claim)) - 1)
-        outcome = decide(Goal(claim, event, beta, self.clock.watch), self.clock)
+        outcome = decide(Goal(claim, event, beta))
         if isinstance(outcome, Exclusion):
-            Checker(beta, self.clock.watch).check_event(claim, event, outcome)
+            Checker(beta).check_event(claim, event, outcome)
             return None
         return outcome
 
@@ -228,12 +217,12 @@ class _Least:
         """Return a case on which the last condition is false, or None if there is none."""
         if (failure := self._failure(claim, self.beta)) is None:
             return None
-        serves, clock = gives(claim, Verdict.REFUTED, self.clock), self.clock.share(SIMPLIFYING)
+        serves = gives(claim, Verdict.REFUTED)
         failure = failure if self.beta is None else self._failure(claim, None)
-        if failure and (example := simplest([failure], claim.domain_count, serves, clock)):
+        if failure and (example := simplest([failure], claim.domain_count, serves)):
             return example
-        if hit := Hunt(claim, [{}], self.beta).run(Verdict.REFUTED, self.clock):
-            return Example(shrunk(hit[1], serves, self.clock, merge_points=True))
+        if hit := Hunt(claim, [{}], self.beta).run(Verdict.REFUTED):
+            return Example(shrunk(hit[1], serves, merge_points=True))
         raise _Open(f"neither a proof for some value of {self.name} nor a counterexample was found")
 
 

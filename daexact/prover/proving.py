@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
+from daexact._budget import OutOfTime, time_limit
 from daexact._claims.settings import settings
 from daexact._claims.tree import Claim
+from daexact._claims.verdict import Verdict
 from daexact._exact.rationals import to_fraction
 from daexact.certificates.rechecking import parse_for_loss
 from daexact.errors import InvalidInput, quoted
-from daexact.progress import progress
-from daexact.prover.clock import Clock
 from daexact.prover.results import Decision
-from daexact.prover.settling import Settling, grids
+from daexact.prover.settling import Settling, grids, obstacle_text
 
 DEFAULT_TIMEOUT = 30
 _FOR_EVER = Fraction(10**9)
@@ -39,19 +39,28 @@ def prove(
     if (seconds := to_fraction(timeout, "timeout")) <= 0:
         raise InvalidInput(f"timeout is {quoted(timeout)}; give a positive number of seconds.")
     factor = None if beta is None else to_fraction(beta, "beta")
+    with time_limit(float(min(seconds, _FOR_EVER)), "Proving"):
+        try:
+            return _decision(claim, constants, least, factor)
+        except OutOfTime as obstacle:  # While the claim's constants were being worked out.
+            unread = Claim((), (), claim)
+            return Decision(Verdict.UNKNOWN, unread, "nothing is shown", obstacle_text(obstacle))
+
+
+def _decision(
+    claim: str, constants: Mapping[str, object] | None, least: str | None, factor: Fraction | None
+) -> Decision:
     combinations = settings(grids(settings(constants)))  # A value given twice counts once.
     if least is not None and (not isinstance(least, str) or least in combinations[0]):
         raise InvalidInput(f"least is {quoted(least)}; name a constant that has no value yet.")
     names = [*combinations[0], *([] if least is None else [least])]
     parsed = parse_for_loss(claim, names, factor)
     require_population(parsed)
-    with progress("Proving", None) as advance:
-        clock = Clock(float(min(seconds, _FOR_EVER)), advance)
-        if least is None:
-            return Settling(parsed, combinations, factor, clock).decision()
-        from daexact.prover.least import least_constant
+    if least is None:
+        return Settling(parsed, combinations, factor).decision()
+    from daexact.prover.least import least_constant
 
-        return least_constant(parsed, least, combinations, factor, clock)
+    return least_constant(parsed, least, combinations, factor)
 
 
 def require_population(claim: Claim) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import chain
 
+from daexact._budget import OutOfTime, checkpoint, counted_off, for_share_of_time, share_of_time
 from daexact._claims import tree
 from daexact._claims.builtins import constant_value
 from daexact._claims.checking import Check, check_case, quantified_text
@@ -23,7 +24,6 @@ from daexact.certificates.goals import Event, Goal, failures, statements
 from daexact.certificates.rechecking import accept, loss_scope
 from daexact.certificates.terms import Outside
 from daexact.errors import TooLarge, Undefined
-from daexact.prover.clock import Clock, OutOfTime
 from daexact.prover.deciding import Possible, decide
 from daexact.prover.examples import Example, simplest, sketch_of
 from daexact.prover.explaining import explained, is_readable
@@ -33,8 +33,8 @@ from daexact.prover.shrinking import shrunk
 from daexact.prover.sketches import Sketch, gives
 from daexact.prover.sweeping import Sweep
 
-# Shares of the time allowed. What deciding leaves over is for the hunt.
-_DECIDING, _ROUNDING, SIMPLIFYING = 0.8, 0.4, 0.2
+# Shares of the time left. Each leaves some for what follows, and last for confirming the result.
+_DECIDING, _HUNTING, _ROUNDING, _SWEEPING = 0.8, 0.9, 0.4, 0.5
 UNDEFINED = "the claim is undefined on some case; guard it with `assume` or `if`"
 
 
@@ -52,21 +52,19 @@ class Attempt:
         return not (self.false or self.undefined or self.reason)
 
 
-def attempt(
-    claim: tree.Claim, beta: Fraction | None, clock: Clock, *, readable: bool = False
-) -> Attempt:
+def attempt(claim: tree.Claim, beta: Fraction | None, *, readable: bool = False) -> Attempt:
     found = Attempt()
     for event in failures(claim):
         try:
-            goal = Goal(claim, event, beta, clock.watch)
-            outcome = decide(goal, clock, readable=readable)
+            goal = Goal(claim, event, beta)
+            outcome = decide(goal, readable=readable)
             if isinstance(outcome, Exclusion):
                 found.excluded.append((goal, outcome))
                 continue
             if beta is not None:
                 found.reason = f"the {short_text(beta)}-triangle inequality does not give a proof"
                 # Zero-one loss is among these losses, and there the answer is exact.
-                outcome = decide(Goal(claim, event, None, clock.watch), clock)
+                outcome = decide(Goal(claim, event, None))
             if isinstance(outcome, Possible):
                 (found.false if event.kind == "false" else found.undefined).append(outcome)
         except (Outside, TooLarge, OutOfTime) as obstacle:
@@ -86,11 +84,10 @@ def obstacle_text(obstacle: Exception) -> str:
 
 class Settling:
     def __init__(
-        self, claim: tree.Claim, combinations: list[Setting], beta: Fraction | None, clock: Clock
+        self, claim: tree.Claim, combinations: list[Setting], beta: Fraction | None
     ) -> None:
-        self.claim, self.combinations, self.beta, self.clock = claim, combinations, beta, clock
+        self.claim, self.combinations, self.beta = claim, combinations, beta
         self.domains = claim.domain_count
-        self._deciding = clock.share(_DECIDING)
         self._shown = len(combinations) // 2
         self._attempts: list[Attempt] = []
 
@@ -102,37 +99,34 @@ class Settling:
             return Decision(Verdict.UNKNOWN, self.claim, "nothing is shown", reason)
 
     def _decision(self) -> Decision:
-        reason = ""
-        for index in range(len(self.combinations)):
-            found = attempt(
-                self._at(index), self.beta, self._deciding, readable=index == self._shown
-            )
+        reason, count = "", len(self.combinations)
+        attempts = (
+            attempt(self._at(index), self.beta, readable=index == self._shown)
+            for index in counted_off(range(count), count, "Trying each constant")
+        )
+        for index, found in enumerate(for_share_of_time(_DECIDING, attempts)):
             if found.false and (refuted := self._refuted(index, found)) is not None:
                 return refuted
             if found.false:
                 found.reason = "the evaluator could not confirm the counterexample that was found"
             self._attempts.append(found)
             reason = reason or found.reason
-            try:
-                self._deciding.watch()
-            except OutOfTime as obstacle:
-                if index + 1 < len(self.combinations):
-                    return self._hunted(reason or obstacle_text(obstacle))
-        if reason:
-            return self._hunted(reason)
+        if reason or len(self._attempts) < count:
+            return self._hunted(reason or obstacle_text(OutOfTime()))
         if not all(found.is_proof for found in self._attempts):
             return self._undefined("it is never false where it has a value", None)
         return self._proved()
 
     def _at(self, index: int) -> tree.Claim:
+        checkpoint()
         return with_setting(self.claim, self.combinations[index])
 
     def _gets(self, index: int, verdict: Verdict) -> Callable[[Sketch], bool]:
-        return gives(self._at(index), verdict, self.clock)
+        return gives(self._at(index), verdict)
 
     def _refuted(self, index: int, found: Attempt) -> Decision | None:
         serves = self._gets(index, Verdict.REFUTED)
-        example = simplest(found.false, self.domains, serves, self.clock.share(SIMPLIFYING))
+        example = simplest(found.false, self.domains, serves)
         if example is None:
             return None
         # A part that is still open might fail on fewer points.
@@ -144,13 +138,16 @@ class Settling:
         unsettled = [i for i in range(len(self.combinations)) if i not in done]
         combinations = [self.combinations[i] for i in unsettled]
         hunt = Hunt(self.claim, combinations, self.beta)
-        sweep = Sweep(self.claim, combinations, hunt.most_rows, self.clock)
-        leads = None if self.beta is not None else chain(self._rounded(unsettled), sweep)
-        if hit := hunt.run(Verdict.REFUTED, self.clock, leads=leads):
+        sweep = Sweep(self.claim, combinations, hunt.most_rows)
+        leads = chain(
+            for_share_of_time(_ROUNDING, self._rounded(unsettled)),
+            for_share_of_time(_SWEEPING, sweep),
+        )
+        with share_of_time(_HUNTING):
+            hit = hunt.run(Verdict.REFUTED, leads=leads if self.beta is None else None)
+        if hit:
             index = unsettled[hit[0]]
-            sketch = shrunk(
-                hit[1], self._gets(index, Verdict.REFUTED), self.clock, merge_points=True
-            )
+            sketch = shrunk(hit[1], self._gets(index, Verdict.REFUTED), merge_points=True)
             return refutation(self.claim, self.combinations[index], Example(sketch, hunt.fewest))
         place, scope = hunt.seen.get(Verdict.UNKNOWN), hunt.scope(sweep.covered)
         if place is not None or any(found.undefined for found in self._attempts):
@@ -163,23 +160,21 @@ class Settling:
 
     def _rounded(self, indices: Sequence[int]) -> Iterator[Sketch]:
         """Yield cases that refute the claim, found with its irrational constants rounded."""
-        clock = self.clock.share(_ROUNDING)
-        with suppress(OutOfTime):
-            for index in indices:
-                clock.watch()
-                claim, serves = self._at(index), self._gets(index, Verdict.REFUTED)
-                if (nearby := tree.rewrite(claim, _rational)) != claim:
-                    found = attempt(nearby, None, clock).false
-                    if example := simplest(found, self.domains, serves, clock.share(0.5)):
-                        yield example.sketch
+        for index in indices:
+            checkpoint()
+            claim, serves = self._at(index), self._gets(index, Verdict.REFUTED)
+            if (nearby := tree.rewrite(claim, _rational)) != claim:
+                found = attempt(nearby, None).false
+                if example := simplest(found, self.domains, serves):
+                    yield example.sketch
 
     def _undefined(
         self, scope: str, place: tuple[int, Sketch] | None, further_reason: str = ""
     ) -> Decision:
         for index, found in enumerate(self._attempts):
             if found.undefined and place is None:
-                serves, clock = self._gets(index, Verdict.UNKNOWN), self.clock.share(SIMPLIFYING)
-                example = simplest(found.undefined, self.domains, serves, clock)
+                serves = self._gets(index, Verdict.UNKNOWN)
+                example = simplest(found.undefined, self.domains, serves)
                 place = example and (index, example.sketch)
         reason = f"{UNDEFINED}. Also, {further_reason}" if further_reason else UNDEFINED
         if place is None:
@@ -209,7 +204,7 @@ class Settling:
             return Decision(Verdict.UNKNOWN, self.claim, f"never false {scope}", reason)
         for index, found in enumerate(self._attempts):
             exclusions = [exclusion for _, exclusion in found.excluded]
-            Checker(self.beta, self.clock.watch).check_claim(self._at(index), exclusions)
+            Checker(self.beta).check_claim(self._at(index), exclusions)
         return Decision(Verdict.INAPPLICABLE, self.claim, f"nothing meets the premises, {scope}")
 
     def _premises_met(self, index: int) -> Sketch | Exclusion | None:
@@ -219,13 +214,13 @@ class Settling:
             return plain
         event = Event("reached", len(statements(claim)) - 1)
         for beta in dict.fromkeys((self.beta, None)):
-            outcome = decide(Goal(claim, event, beta, self.clock.watch), self.clock)
+            outcome = decide(Goal(claim, event, beta))
             if isinstance(outcome, Exclusion) and beta == self.beta:
-                Checker(beta, self.clock.watch).check_event(claim, event, outcome)
+                Checker(beta).check_event(claim, event, outcome)
                 return outcome
         if isinstance(outcome, Possible) and serves(sketch := sketch_of(outcome, self.domains)):
             return sketch
-        hit = Hunt(claim, [{}], self.beta).run(Verdict.HOLDS, self.clock)
+        hit = Hunt(claim, [{}], self.beta).run(Verdict.HOLDS)
         return hit and hit[1]
 
     def _certified(self, index: int, example: Sketch) -> Decision:
@@ -237,13 +232,16 @@ class Settling:
             example.case().to_toml(),
             index,
         )
-        accepted = accept(certificate, self.clock.watch)
+        accepted = accept(certificate)
         lines: list[Block] = []
         if len(self.combinations) > 1:
             at = settings_text([self.combinations[self._shown]])
             lines.append(Paragraph(f"This is for {at}. Each other setting has a proof of its own."))
         shown = self._attempts[self._shown]
-        lines += proof_lines(shown)
+        try:
+            lines += list(proof_lines(shown))
+        except OutOfTime:
+            lines = [Paragraph("The proof was rechecked, but no time was left to write it out.")]
         proof = Proof(certificate, method(shown), accepted.every_metric_loss, lines)
         return Decision(accepted.verdict, self.claim, accepted.scope, proof=proof)
 
@@ -273,6 +271,7 @@ def proof_lines(found: Attempt) -> Iterator[Block]:
             is_value = goal.event.kind == "undefined"
             yield Paragraph("This always has a value:" if is_value else "This is always true:")
             yield formula(goal.statement)
+        checkpoint()
         yield from explained(goal, exclusion)
     yield Paragraph("Every step was rechecked in rationals.")
 

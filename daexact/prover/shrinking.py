@@ -6,24 +6,23 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, islice, pairwise, permutations, product
 from math import comb, floor, lcm
 
+from daexact._budget import OutOfTime, checkpoint, share_of_time
 from daexact._exact.constraints import Rational
-from daexact.prover.clock import Clock, OutOfTime
 from daexact.prover.sketches import Sketch
 
 _DENOMINATORS = (*range(1, 13), 16, 20, 25, 50, 100, 1000, 10**4, 10**6)
 _EVERY_CHOICE = 40
 _TRIES = 400
+_SHARE_OF_TIME = 0.8  # The rest is for confirming the result.
 
 
-def shrunk(
-    sketch: Sketch, serves: Callable[[Sketch], bool], clock: Clock, *, merge_points: bool
-) -> Sketch:
+def shrunk(sketch: Sketch, serves: Callable[[Sketch], bool], *, merge_points: bool) -> Sketch:
     """Drop hypotheses, merge points if asked, and then lower the denominators."""
-    with suppress(OutOfTime):
+    with suppress(OutOfTime), share_of_time(_SHARE_OF_TIME):
         for moves in (_smaller if merge_points else _fewer_rows, _rounder):
             while True:
                 for candidate in islice(moves(sketch), _TRIES):
-                    clock.watch()
+                    checkpoint()
                     if serves(candidate):
                         sketch = candidate
                         break

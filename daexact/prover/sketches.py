@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import lcm
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from daexact._claims.evaluator import Bindings, Evaluator
+from daexact._claims.evaluator import Evaluator
 from daexact._claims.outcomes import verdict_on
 from daexact._claims.tree import Claim
 from daexact._claims.verdict import Verdict
@@ -21,7 +21,6 @@ from daexact.certificates.goals import Goal
 from daexact.classes import Table
 from daexact.errors import TooLarge
 from daexact.prover.branching import Model
-from daexact.prover.clock import Clock
 
 Grid: TypeAlias = tuple[tuple[Rational, ...], ...]
 
@@ -56,10 +55,10 @@ class Sketch(NamedTuple):
             points=points,
         )
 
-    def verdict(self, claim: Claim, clock: Clock) -> Verdict | None:
+    def verdict(self, claim: Claim) -> Verdict | None:
         """Return the evaluator's verdict, or None if the case is too much for it."""
         try:
-            return verdict_on(_TimedEvaluator(self.case(), clock), claim)
+            return verdict_on(Evaluator(self.case()), claim)
         except TooLarge:
             return None
 
@@ -80,19 +79,9 @@ class Sketch(NamedTuple):
         return Sketch(masses, labels, tuple(sorted(set(rows))), self.loss)
 
 
-class _TimedEvaluator(Evaluator):
-    def __init__(self, case: Case, clock: Clock) -> None:
-        super().__init__(case)
-        self._clock = clock
-
-    def bind(self, *arguments: Any, **options: Any) -> Iterator[Bindings]:
-        self._clock.watch()
-        return super().bind(*arguments, **options)
-
-
-def gives(claim: Claim, verdict: Verdict, clock: Clock) -> Callable[[Sketch], bool]:
+def gives(claim: Claim, verdict: Verdict) -> Callable[[Sketch], bool]:
     """Return a test of whether the evaluator gives this verdict on a case."""
-    return lambda sketch: sketch.verdict(claim, clock) == verdict
+    return lambda sketch: sketch.verdict(claim) == verdict
 
 
 def realised(goal: Goal, frames: Sequence[Sequence[str]], model: Model, domains: int) -> Sketch:

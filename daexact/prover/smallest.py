@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import and_
 
+from daexact._budget import checkpoint
 from daexact._exact.constraints import Constraint
 from daexact.certificates.facts import differs, patterns
 from daexact.certificates.goals import Goal
 from daexact.limits import Limit
 from daexact.prover.branching import Model, Search
-from daexact.prover.clock import Clock
 from daexact.prover.sketches import Sketch, realised
 from daexact.prover.theories import Theories
 
@@ -25,7 +25,7 @@ _MERGINGS = 250
 class Supports:
     """Searches sets of patterns, each held as the bits of an integer. It may raise `TooLarge`."""
 
-    def __init__(self, goal: Goal, domains: int, clock: Clock) -> None:
+    def __init__(self, goal: Goal, domains: int) -> None:
         theories = Theories(goal)
         self._frame = theories.whole.functions
         _FUNCTIONS.enforce(len(self._frame), "The search for a smallest case")
@@ -34,8 +34,8 @@ class Supports:
             Constraint({("mass", 0, k, p): 1 for k in theories.whole.domains}, "<=", 0)
             for p in self._patterns
         ]
-        self._search = Search(goal, theories.complete([theories.whole]), clock, absent)
-        self._goal, self._domains, self._clock = goal, domains, clock
+        self._search = Search(goal, theories.complete([theories.whole]), absent)
+        self._goal, self._domains = goal, domains
         self._cores = [(1 << len(self._patterns)) - 1]
         self._members = [t for t, name in enumerate(self._frame) if goal.functions.get(name)]
         self._member_bits = sum(1 << t for t in self._members) >> 1
@@ -60,7 +60,7 @@ class Supports:
 
     def _extend(self, chosen: int, allowed: int, room: int) -> Sketch | None:
         while True:
-            self._clock.watch()
+            checkpoint()
             unmet = [core & allowed for core in self._cores if not core & chosen]
             if not unmet:
                 if found := self._attempt(chosen):

@@ -1,39 +1,32 @@
 """Searching every class on a few points, for claims that cannot be decided."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import combinations, permutations, product
 from math import comb
-from operator import call
-from threading import Event
-from typing import Any, TypeVar
+from typing import Any
 
+from daexact._budget import checkpoint
 from daexact._claims import tree
 from daexact._claims.builtins import written_out
 from daexact._claims.settings import Setting
 from daexact._claims.verdict import Verdict
-from daexact._jit import checkpoint, map_in_order
 from daexact.classes import Table
 from daexact.errors import TooLarge
-from daexact.prover.clock import Clock, OutOfTime
 from daexact.prover.sketches import Grid, Sketch
 
 _MOST_ROWS = {2: 4, 3: 4, 4: 3}  # By the number of points.
 _DENOMINATORS = (12, 6, 4, 2)
 _INSTANCES = 2_000_000
-_SHARE_OF_TIME = 0.4
-T = TypeVar("T")
 
 
 class Sweep:
     """Yields the cases that `search` finds to refute the claim or to leave it undefined."""
 
-    def __init__(
-        self, claim: tree.Claim, combinations: Sequence[Setting], most_rows: int, clock: Clock
-    ) -> None:
+    def __init__(self, claim: tree.Claim, combinations: Sequence[Setting], most_rows: int) -> None:
         self._claim, self._combinations = claim, combinations
-        self._most_rows, self._clock = most_rows, clock
+        self._most_rows = most_rows
         self._finished: list[str] = []
         self.applies = False
         """Whether some case is known to meet the premises."""
@@ -45,15 +38,14 @@ class Sweep:
         return sizes and f"any case with binary labels on {sizes}"
 
     def __iter__(self) -> Iterator[Sketch]:
-        clock = self._clock.share(_SHARE_OF_TIME)
-        with suppress(OutOfTime, TooLarge):
+        with suppress(TooLarge):
             for points, most in _MOST_ROWS.items():
                 if (denominator := self._denominator(points)) is None:
                     return
                 most = min(most, self._most_rows)
                 for rows, setting in product(_classes(points, most), self._combinations):
-                    clock.watch()
-                    yield from self._search(rows, denominator, setting, clock)
+                    checkpoint()
+                    yield from self._search(rows, denominator, setting)
                 few = f", up to {most} hypotheses" if most < 2**points else ""
                 self._finished.append(
                     f"{points} points (masses in multiples of 1/{denominator}{few})"
@@ -67,40 +59,17 @@ class Sweep:
                 return each
         return None
 
-    def _search(
-        self, rows: Grid, denominator: int, setting: Setting, clock: Clock
-    ) -> Iterator[Sketch]:
+    def _search(self, rows: Grid, denominator: int, setting: Setting) -> Iterator[Sketch]:
         from daexact._search import search
 
         scope: dict[str, Any] = {"points": len(rows[0]), "denominator": denominator, "workers": 1}
-        found = _in_time(
-            lambda: search(self._claim.text, Table(rows), constants=setting, **scope), clock
-        )
+        found = search(self._claim.text, Table(rows), constants=setting, **scope)
         self.applies |= found.verdict in (Verdict.HOLDS, Verdict.UNKNOWN)
         if found.check is not None:
             case = found.check.case
             domains = range(len(case.domains))
             masses = tuple(tuple(case.masses(k)) for k in domains)
             yield Sketch(masses, tuple(tuple(case.labels(k)) for k in domains), rows)
-
-
-def _in_time(work: Callable[[], T], clock: Clock) -> T:
-    """Do work beside a thread that watches the clock, and end it if time runs out."""
-    done, results = Event(), list[T]()
-
-    def watch() -> None:
-        while not done.wait(0.05):
-            checkpoint()
-            clock.watch()
-
-    def run() -> None:
-        try:
-            results.append(work())
-        finally:
-            done.set()
-
-    list(map_in_order(call, (watch, run), workers=2))
-    return results[0]
 
 
 @cache

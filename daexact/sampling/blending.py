@@ -8,12 +8,12 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from daexact._budget import progress
 from daexact._exact.reals import Real
 from daexact._exact.vectors import INT64_ROOM, Ints, Rationals, sized_for
 from daexact._model.case import Case
 from daexact.errors import InvalidInput
 from daexact.limits import LOSS_TABLE
-from daexact.progress import progress
 from daexact.sampling.cells import Scaled, cells, member_losses, predictions, target_risks
 from daexact.sampling.curves import Curve
 from daexact.sampling.dominance import with_decisive_cells

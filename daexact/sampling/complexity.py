@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from daexact._budget import counted_off, progress
 from daexact._display.blocks import Block, Paragraph
 from daexact._display.cases import case_summary
 from daexact._display.numbers import number_text, short_text
@@ -17,11 +18,9 @@ from daexact._exact.rationals import to_count
 from daexact._exact.reals import Real, total
 from daexact._model.case import Case, require_case
 from daexact._model.masses import domain_weights
-from daexact._quantities.enumeration import counted_off
 from daexact.classes import AllFunctions
 from daexact.errors import InvalidInput
 from daexact.limits import POINT_KINDS, SAMPLING_WORK
-from daexact.progress import progress
 from daexact.sampling.cells import Cells, Scaled, cells, member_losses, predictions
 from daexact.sampling.minimisers import require_samples
 from daexact.sampling.needs import identity

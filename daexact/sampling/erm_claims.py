@@ -8,12 +8,12 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from daexact._budget import counted_off
 from daexact._claims import tree
 from daexact._claims.builtins import OPERATORS
 from daexact._claims.evaluator import Bindings, Evaluator
 from daexact._exact.reals import Real
 from daexact._exact.vectors import Rationals
-from daexact._quantities.enumeration import counted_off
 from daexact.classes import Hypothesis
 from daexact.errors import Undefined
 from daexact.limits import LOSS_TABLE, WALK_MEMBERS

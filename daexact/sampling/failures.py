@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+from daexact._budget import counted_off
 from daexact._claims.checking import quantified_text
 from daexact._claims.evaluator import Evaluator
 from daexact._claims.findings import Finding
@@ -22,7 +23,6 @@ from daexact._display.result import Result
 from daexact._exact.rationals import to_fraction
 from daexact._exact.reals import Irrational, Real
 from daexact._model.case import Case, require_case
-from daexact._quantities.enumeration import counted_off
 from daexact.classes import Hypothesis
 from daexact.errors import InvalidInput, Undecided, quoted
 from daexact.limits import SAMPLING_WORK

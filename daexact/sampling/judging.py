@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
+from daexact._budget import counted_off
 from daexact._claims import tree
 from daexact._claims.evaluator import Bindings, Evaluator
 from daexact._claims.outcomes import Outcome, outcomes
@@ -17,7 +18,6 @@ from daexact._exact.reals import Real
 from daexact._exact.vectors import Rationals
 from daexact._model.case import Case
 from daexact._model.distribution import Distribution
-from daexact._quantities.enumeration import counted_off
 from daexact.sampling.cells import Cells, Scaled, cells
 from daexact.sampling.counts import count_vectors
 from daexact.sampling.needs import NEVER, NOTHING, Need, Question, Sample, Tally

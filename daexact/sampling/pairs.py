@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from daexact._budget import progress
 from daexact._exact.vectors import INT64_ROOM, Ints
 from daexact._jit import map_in_order, workers_for
-from daexact.progress import progress
 from daexact.sampling.tables import (
     Draws,
     Indices,

@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from daexact._budget import progress
 from daexact._claims import evaluator, tree
 from daexact._claims.builtins import RELATIONS, combine
 from daexact._claims.evaluator import Evaluator
 from daexact._claims.tree import Node, Variable
-from daexact.progress import progress
 from daexact.sampling.coded import Coded, combined, extreme, mapped, or_none
 from daexact.sampling.empirical import EmpiricalRisks
 from daexact.sampling.judging import is_sample_free

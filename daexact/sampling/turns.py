@@ -10,9 +10,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from daexact._budget import progress
 from daexact._exact.vectors import Ints, magnitude, sized_for
 from daexact._jit import kernel, map_in_order, workers_for
-from daexact.progress import progress
 from daexact.sampling.tables import Indices, Samples, blocks, from_limbs
 
 _ENTRIES_PER_CALL = 1 << 19

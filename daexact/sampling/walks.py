@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from daexact._budget import checkpoint, progress
 from daexact._exact.vectors import Ints, sized_for
-from daexact._jit import checkpoint, kernel, map_in_order
-from daexact.progress import progress
+from daexact._jit import kernel, map_in_order
 from daexact.sampling.pairs import Term
 from daexact.sampling.residues import Residues, Words
 from daexact.sampling.routes import Route, Step, Wins

@@ -148,7 +148,7 @@ def test_the_example_must_meet_the_premises_under_a_loss_in_scope():
 
 def test_every_fact_is_true_of_every_small_case():
     claim = parse("assume(P0 <= 2*P1); R0(h, 1) + R1(h) <= tv")
-    goal = Goal(claim, Event("false", 1), None, lambda: None)
+    goal = Goal(claim, Event("false", 1), None)
     theories = Theories(goal)
     complete = theories.complete(theories.groups)
     [frame] = complete.frames

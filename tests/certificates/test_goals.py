@@ -12,7 +12,6 @@ from daexact.certificates.format import Exclusion
 from daexact.certificates.formulas import Atom
 from daexact.certificates.goals import Event, Goal, failures
 from daexact.certificates.terms import Outside
-from daexact.prover.clock import Clock
 from daexact.prover.deciding import decide
 from daexact.prover.examples import sketch_of
 
@@ -157,7 +156,7 @@ CLAIMS = {
 
 
 def outcome(claim, event, beta=None):
-    found = decide(Goal(claim, event, beta, lambda: None), Clock(300))
+    found = decide(Goal(claim, event, beta))
     if isinstance(found, Exclusion):
         Checker(beta).check_event(claim, event, found)
     return found
@@ -223,13 +222,13 @@ def test_what_is_outside_the_fragment_gets_no_formula(text, beta, why):
     claim = parse(text)
     for event in failures(claim):
         with pytest.raises(Outside, match=why):
-            Goal(claim, event, beta, lambda: None)
+            Goal(claim, event, beta)
 
 
 def listed(text, beta=None):
     """Write out the last event's constraints and alternatives, in the order of their numbers."""
     claim = parse(text)
-    goal = Goal(claim, list(failures(claim))[-1], beta, lambda: None)
+    goal = Goal(claim, list(failures(claim))[-1], beta)
 
     def line(node):
         if not isinstance(node, Atom):
@@ -307,5 +306,5 @@ def test_format_one_fixes_the_order_and_scale_of_the_constraints(text, beta, exp
 
 def test_an_extremum_is_shown_by_the_name_it_was_written_with():
     claim = parse("R0(h) <= hdh")
-    goal = Goal(claim, Event("false", 0), None, lambda: None)
+    goal = Goal(claim, Event("false", 0), None)
     assert list(goal.terms.labels.values()) == [claim.statements[0].condition.right]

@@ -110,7 +110,7 @@ def mass(domain, pattern):
 def test_a_name_gives_its_documented_fact_or_none(name, expected):
     claim = parse("assume(P0 <= 3*P1); 0 < 1")
     found = [
-        fact(name, Goal(claim, Event("false", 1), beta, lambda: None), ["abc", ""])
+        fact(name, Goal(claim, Event("false", 1), beta), ["abc", ""])
         for beta in (None, Fraction(1))
     ]
     is_general = name[0] in ("nonnegative", "triangle", "premise", "premise total")

@@ -9,7 +9,6 @@ from math import comb
 import numpy as np
 import pytest
 
-from daexact import _jit
 from daexact._exact.points import Points
 from daexact.classes import AllFunctions, Intervals, Stumps, Table, Thresholds, class_named
 from daexact.errors import InvalidInput, TooLarge
@@ -129,14 +128,3 @@ assert dx.hdh([[0, 0], [1, 1]], [[0, 1], [1, 0]], dx.Stumps()).value == 1
 assert "numba" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)
-
-
-def test_an_abandoned_task_stops_at_its_next_checkpoint():
-    def task(number):
-        if number == 0:
-            raise KeyboardInterrupt
-        while True:
-            _jit.checkpoint()
-
-    with pytest.raises(KeyboardInterrupt):
-        list(_jit.map_in_order(task, range(3), workers=2))

@@ -7,9 +7,9 @@ from fractions import Fraction
 import pytest
 
 import daexact as dx
-from daexact._jit import checkpoint
+from daexact import _budget
 from daexact.limits import Limit
-from daexact.prover import clock, equality_case, hunting, smallest, sweeping
+from daexact.prover import equality_case, hunting, smallest, sweeping
 from tests.prover.claims import BOUNDS, OTHERS, PENTAGON, TRAPS, pairwise
 
 LAMBDA_BOUND = "R0(h) <= R1(h) + lambda_star + hdh"
@@ -200,12 +200,8 @@ def test_every_class_is_searched_up_to_the_order_of_the_points():
 
 
 def test_a_search_ends_when_time_runs_out():
-    def endless():
-        while True:
-            checkpoint()
-
-    with pytest.raises(clock.OutOfTime):
-        sweeping._in_time(endless, clock.Clock(0))
+    with pytest.raises(_budget.OutOfTime), _budget.time_limit(0):
+        dx.search("R0(h)*R1(h) <= 1", dx.Thresholds(), points=3, denominator=6, workers=2)
 
 
 def test_a_true_claim_outside_the_fragment_is_unknown_with_its_scope():
@@ -223,7 +219,7 @@ def test_time_can_run_out_at_any_moment(monkeypatch, claim):
     seen = set()
     for looks in (1, 10, 100, 300, 500, 700, 1_000, 2_000, 5_000, 10**7):
         ticks = iter(range(10**9))
-        monkeypatch.setattr(clock, "monotonic", lambda ticks=ticks: next(ticks))
+        monkeypatch.setattr(_budget, "monotonic", lambda ticks=ticks: next(ticks))
         result = dx.prove(claim, timeout=looks)
         seen.add((result.verdict, result.is_smallest))
         assert result.verdict != "unknown" or "time ran out" in result.reason
@@ -244,7 +240,7 @@ def test_ctrl_c_is_never_a_verdict(monkeypatch, run, share):
             raise KeyboardInterrupt
         return 0
 
-    monkeypatch.setattr(clock, "monotonic", time)
+    monkeypatch.setattr(_budget, "monotonic", time)
     arguments = ("prove", "R0(h) <= R1(h) + lambda_star + 2*dh")
     assert run(*arguments).exit_code == 1
     looks, moment = 0, int(share * looks)

@@ -12,8 +12,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from daexact._budget import progress
 from daexact._jit import core_count
-from daexact.progress import progress
 
 _POLL_SECONDS = 0.1
 _CELLS_AT_ONCE = 200_000

@@ -15,6 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from daexact._budget import progress
 from daexact._compare.readers.columns import Sample
 from daexact._compare.readers.database import Database, database
 from daexact._compare.readers.frames import Frame
@@ -23,7 +24,6 @@ from daexact._compare.readers.queries import ParquetSample, TextSample
 from daexact._storage import as_path
 from daexact.errors import InvalidInput, located, quoted
 from daexact.limits import LINE_CHARACTERS
-from daexact.progress import progress
 
 _HEAD_LINES, _HEAD_CHARACTERS, _PIECE = 1_000, 200_000, 1 << 20
 _NOT_TEXT = "If it is neither text nor Parquet, save it as CSV."
