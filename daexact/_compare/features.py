@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +14,7 @@ from numpy.typing import NDArray
 
 from daexact._compare.matching import Match
 from daexact._compare.readers.columns import Column, Sample
-from daexact._exact.points import comparable
+from daexact._exact.points import Coordinate, comparable
 from daexact._exact.rationals import to_fraction
 from daexact._exact.sorting import sort_column
 from daexact.errors import InvalidInput, quoted
@@ -139,8 +138,10 @@ class Feature:
         """Return numbers of one type, in the order of the values."""
         return comparable([s.values.view(np.int64) if s.is_time else s.values for s in self.sides])
 
-    def value_of(self, key: Fraction) -> Fraction | str:
+    def value_of(self, key: Coordinate) -> Coordinate | str:
         """Return the value that one of the keys stands for; a time comes as text."""
+        if isinstance(key, float):
+            return key
         if self.is_time:
             time = np.array(int(key)).view(self.sides[0].values.dtype)[()]
             if time.dtype.kind == "m":
@@ -185,4 +186,4 @@ def _fault(cell: str) -> str:
             "which is ambiguous: a comma or point may mark decimals or group thousands. Write "
             "every number one way, and name the decimal mark with --decimal '.' or --decimal ','."
         )
-    return "which is not a finite number. Fix it, empty it, or choose others with --columns."
+    return "which is not a number. Fix it, empty it, or choose others with --columns."

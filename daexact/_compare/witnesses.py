@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from daexact._compare.features import Feature
 from daexact._compare.readers.columns import Column
-from daexact._exact.points import coordinate_text
-from daexact._exact.rationals import to_fraction
+from daexact._exact.points import Coordinate, coordinate, coordinate_text
 from daexact.classes import Hypothesis
 
 _FEW_INTERVALS = 20
@@ -125,13 +124,14 @@ class Wording:
             return rules[0] if rules else "no row"
         return f"either {rules[0]} or {rules[1]}, but not both"
 
-    def _bands(self, index: int, inside: bool, ends: Sequence[Fraction]) -> str:
+    def _bands(self, index: int, inside: bool, ends: Sequence[Coordinate]) -> str:
         """Describe a set that starts `inside` or not, and changes just above each end."""
         feature, keys = self._features[index], self._keys[index]
-        lowest = min(to_fraction(side.min()) for side in keys)
-        highest = max(to_fraction(side.max()) for side in keys)
-        inside ^= sum(end < lowest for end in ends) % 2 == 1
-        values = [feature.value_of(end) for end in ends if lowest <= end < highest]
+        lowest = min(coordinate(side.min()) for side in keys)
+        highest = max(coordinate(side.max()) for side in keys)
+        later = [end for end in ends if end >= lowest and end != -np.inf]
+        inside ^= (len(ends) - len(later)) % 2 == 1
+        values = [feature.value_of(end) for end in later if end < highest]
         texts = [value if isinstance(value, str) else coordinate_text(value) for value in values]
         edges = [None, *texts, None][0 if inside else 1 :]
         bands = []
@@ -143,7 +143,7 @@ class Wording:
         return " or ".join(bands) or "no row"
 
 
-def _cuts(member: Hypothesis) -> tuple[int, bool, list[Fraction]]:
+def _cuts(member: Hypothesis) -> tuple[int, bool, list[Coordinate]]:
     """Return a member's feature, whether it is 1 on the lowest values, and where it changes."""
     found: Mapping[str, Any] = member.parameters
     if "threshold" in found:

@@ -1,5 +1,6 @@
 """Turning exact values into what JSON can hold."""
 
+import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -18,6 +19,8 @@ def jsonable(value: object) -> Any:
             return value
         case Fraction():
             return fraction_text(value)
+        case float() if math.isinf(value):
+            return str(value)
         case Enclosure():
             return {"low": fraction_text(value.low), "high": fraction_text(value.high)}
         case Hypothesis():

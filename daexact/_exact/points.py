@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
@@ -19,7 +20,12 @@ from daexact._exact.widening import widened
 from daexact.errors import InvalidInput
 
 Column: TypeAlias = NDArray[Any]
-"""Finite values whose own order is exact: of one NumPy type, or ints, Decimals and Fractions."""
+"""Values whose own order is exact: of one NumPy type, or ints, Decimals and Fractions.
+
+A raw sample may hold infinities, which are values at the ends of the order. None holds NaN.
+"""
+Coordinate: TypeAlias = Fraction | float
+"""An exact value. Only an infinity is a float."""
 
 _WORTH_BORROWING = 100_000
 _FEW_FEATURES = 4
@@ -43,17 +49,18 @@ class Points:
         self._orders: dict[int, Order] = {}
 
     @classmethod
-    def of(cls, values: object, name: str = "points", *, borrow: bool = False) -> Points:
+    def of(cls, values: object, name: str = "points", *, raw: bool = False) -> Points:
         """Read a list of numbers or of rows of numbers, an array, or a frame.
 
-        The points keep their own copy, except that with `borrow` they may share a large array.
+        The points are finite and keep their own copy. A `raw` sample, which no case will hold,
+        may have infinities and share a large array.
         """
         if isinstance(values, Points):
             return values
         if (frame := _frame_columns(values)) and len(frame[0][1]):
             # Column by column, since one array for them all would round integers to floats.
             labels = [label for label, _ in frame]
-            columns = [cls.of(each, f"{name}[{key!r}]", borrow=borrow) for key, each in frame]
+            columns = [cls.of(each, f"{name}[{key!r}]", raw=raw) for key, each in frame]
             if all(len(each.columns) == 1 for each in columns):
                 named = all(isinstance(label, str) for label in labels)
                 return cls([each.columns[0] for each in columns], labels if named else None)
@@ -61,10 +68,10 @@ class Points:
         if len(rows) == 0:
             raise InvalidInput(f"{name} is empty; it needs at least one point.")
         if isinstance(rows, np.ndarray) and rows.ndim <= 2 and rows.dtype != object and rows.size:
-            shared = borrow and rows.size > _WORTH_BORROWING
-            return cls([as_column(column, name) for column in _by_column(rows, shared)])
+            shared = raw and rows.size > _WORTH_BORROWING
+            return cls([as_column(each, name, infinite=raw) for each in _by_column(rows, shared)])
         if not isinstance(rows[0], list | tuple | np.ndarray):
-            return cls([as_column(rows, name)])
+            return cls([as_column(rows, name, infinite=raw)])
         width = len(as_list(rows[0], f"{name}[0]"))
         if width == 0:
             raise InvalidInput(f"{name}[0] is empty; a point needs at least one feature.")
@@ -73,7 +80,7 @@ class Points:
                 raise InvalidInput(
                     f"{name}[{index}] has {found} features, but {name}[0] has {width}."
                 )
-        return cls([as_column([row[j] for row in rows], name) for j in range(width)])
+        return cls([as_column([row[j] for row in rows], name, infinite=raw) for j in range(width)])
 
     @classmethod
     def numbered(cls, count: int) -> Points:
@@ -104,13 +111,14 @@ class Points:
     def __len__(self) -> int:
         return len(self.columns[0])
 
-    def __getitem__(self, index: int) -> Fraction | tuple[Fraction, ...]:
-        features = tuple(to_fraction(column[index]) for column in self.columns)
+    def __getitem__(self, index: int) -> Any:
+        """Return a point's coordinate, or a tuple of them if it has several."""
+        features = tuple(coordinate(column[index]) for column in self.columns)
         return features[0] if len(features) == 1 else features
 
     def text(self, index: int) -> str:
         """Write one point for a reader."""
-        features = [coordinate_text(to_fraction(column[index])) for column in self.columns]
+        features = [coordinate_text(coordinate(column[index])) for column in self.columns]
         return features[0] if len(features) == 1 else f"({', '.join(features)})"
 
     def take(self, indices: NDArray[Any]) -> Points:
@@ -150,7 +158,7 @@ class Points:
         return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[twins]
 
 
-def as_column(values: Sequence[Any] | NDArray[Any], name: str) -> Column:
+def as_column(values: Sequence[Any] | NDArray[Any], name: str, *, infinite: bool = False) -> Column:
     """Read one feature's values, keeping a NumPy type wherever its order is exact."""
     if not isinstance(values, np.ndarray):
         kinds = set(map(type, values))
@@ -163,18 +171,20 @@ def as_column(values: Sequence[Any] | NDArray[Any], name: str) -> Column:
         elif len(kinds) == 1 and issubclass(kinds.pop(), np.number | np.bool_ | bool):
             values = np.array(values)
     if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "biuf":
-        if values.dtype.kind == "f" and not np.isfinite(values).all():
-            row = int(np.argmin(np.isfinite(values)))
-            raise InvalidInput(f"{name}[{row}] is {values[row]}: row {row} is not a finite number.")
+        if values.dtype.kind == "f" and len(values):
+            unfit = np.isnan(values) if infinite else ~np.isfinite(values)
+            if unfit[row := int(unfit.argmax())]:
+                kind = "number" if infinite else "finite number"
+                raise InvalidInput(f"{name}[{row}] is {values[row]}: row {row} is not a {kind}.")
         return values.astype(np.uint8) if values.dtype == bool else values
-    return _exact_objects(values, name)
+    return _exact_objects(values, name, infinite)
 
 
 def comparable(columns: Sequence[Column]) -> Sequence[Column]:
     """Return the columns in one type, in which values from different columns compare exactly."""
     if len({column.dtype for column in columns}) == 1:
         return columns
-    exact = (c if c.dtype == object else _exact_objects(c, "points") for c in columns)
+    exact = (c if c.dtype == object else _exact_objects(c, "points", True) for c in columns)
     return one_machine_type(columns) or list(exact)
 
 
@@ -193,9 +203,20 @@ def one_machine_type(columns: Sequence[Column]) -> Sequence[Column] | None:
     return [widened(c) if c.dtype.kind == "f" else c.astype(np.float64) for c in columns]
 
 
-def coordinate_text(value: Fraction) -> str:
+def coordinate(value: Any) -> Coordinate:
+    """Return the exact value of one entry of a column."""
+    return (math.inf if value > 0 else -math.inf) if is_infinite(value) else to_fraction(value)
+
+
+def is_infinite(value: object) -> bool:
+    if isinstance(value, Decimal):
+        return value.is_infinite()
+    return isinstance(value, float | np.floating) and bool(np.isinf(value))
+
+
+def coordinate_text(value: Coordinate) -> str:
     """Write a coordinate as a decimal if it is one, else as a fraction."""
-    return decimal_text(value) or fraction_text(value)
+    return str(value) if isinstance(value, float) else decimal_text(value) or fraction_text(value)
 
 
 def _frame_columns(values: Any) -> list[tuple[Any, Any]]:
@@ -219,7 +240,7 @@ def _by_column(rows: NDArray[Any], shared: bool) -> NDArray[Any]:
     return columns
 
 
-def _exact_objects(values: Sequence[Any] | NDArray[Any], name: str) -> Column:
+def _exact_objects(values: Sequence[Any] | NDArray[Any], name: str, infinite: bool) -> Column:
     if isinstance(values, np.ndarray) and values.ndim == 1:
         if values.dtype.kind in "iu":
             return values.astype(object)
@@ -231,6 +252,8 @@ def _exact_objects(values: Sequence[Any] | NDArray[Any], name: str) -> Column:
             raise InvalidInput(
                 f"{name}[{index}] is {value}, which is not a number. Divide it by a unit of time."
             )
+        if infinite and is_infinite(value):
+            return Decimal(str(value))
         # Decimals stay as they are, since they sort far faster than Fractions.
         if isinstance(value, float | np.floating | Decimal):
             return checked_decimal(Decimal(str(value)), f"{name}[{index}]")

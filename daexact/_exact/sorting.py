@@ -34,7 +34,7 @@ class Sorting(NamedTuple):
 
 
 def sort_column(column: NDArray[Any]) -> Sorting:
-    """Sort finite values of one NumPy type, or Python numbers that compare exactly."""
+    """Sort values of one NumPy type, or Python numbers that compare exactly. None may be NaN."""
     is_bound = np.ones(len(column) + 1, dtype=bool)
     if len(column) < _WORTH_PACKING:
         rows = column.argsort(kind="stable")

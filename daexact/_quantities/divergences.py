@@ -97,7 +97,7 @@ def _domain(given: object, role: str) -> Distribution:
     if isinstance(given, Distribution):
         return given
     with located(role):
-        return Distribution(Points.of(given, borrow=True))
+        return Distribution(Points.of(given, raw=True))
 
 
 def _contrast(

@@ -86,6 +86,8 @@ class _Search:
         """Shortlist without sorting, unless buckets are crowded or rule out too little."""
         strided = [sample[:: len(sample) // _PILOT_ROWS | 1] for sample in self._samples]
         halves = np.sort(np.concatenate(strided)) / 2  # Halved, so that no distance overflows.
+        if not len(halves := halves[np.isfinite(halves)]):
+            return None
         centre = float(halves[len(halves) // 2])
         spread = float(np.sort(np.abs(halves - centre))[len(halves) // 2])
         crowd = len(halves) // 64 + 1

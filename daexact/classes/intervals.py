@@ -57,8 +57,7 @@ class _Intervals(Family):
         pairs = list(zip(ends[::2], ends[1::2], strict=True))
 
         def rule() -> str:
-            texts = (f"{line.text(low)} < {line.name} ≤ {line.text(high)}" for low, high in pairs)
-            return " or ".join(texts) or "the constant 0"
+            return " or ".join(line.interval_rule(*pair) for pair in pairs) or "the constant 0"
 
         return Hypothesis(
             rule,

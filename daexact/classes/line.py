@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
@@ -9,7 +10,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact._exact.points import Points, coordinate_text
+from daexact._exact.points import Coordinate, Points, coordinate, coordinate_text
 from daexact._exact.rationals import to_fraction
 from daexact._exact.vectors import Ints, as_list, magnitude
 from daexact.errors import InvalidInput
@@ -44,21 +45,29 @@ class Line:
             first, last = bounds.searchsorted([self._count_up_to(end) for end in span])
             self.passed = bounds[first : last + 1]
 
-    def _count_up_to(self, threshold: Fraction) -> int:
-        return bisect_right(self.rows, threshold, key=lambda row: to_fraction(self._column[row]))
+    def _count_up_to(self, threshold: Coordinate) -> int:
+        return bisect_right(self.rows, threshold, key=lambda row: coordinate(self._column[row]))
 
     def __len__(self) -> int:
         return len(self.passed)
 
-    def threshold(self, cut: int) -> Fraction:
+    def threshold(self, cut: int) -> Coordinate:
         if self._listed is not None:
             return self._listed[cut]
-        if cut > 0:
-            return to_fraction(self._column[self.rows[self.passed[cut] - 1]])
-        return to_fraction(self._column[self.rows[0]]) - 1 if self._lowest is None else self._lowest
+        if cut == 0 and self._lowest is not None:
+            return self._lowest
+        passed = self.passed[cut]
+        return threshold_between(*(self._value(place) for place in (passed - 1, passed)))
 
-    def text(self, cut: int) -> str:
-        return coordinate_text(self.threshold(cut))
+    def _value(self, place: int) -> Coordinate | None:
+        return coordinate(self._column[self.rows[place]]) if 0 <= place < len(self.rows) else None
+
+    def rule(self, cut: int, *, above: bool = False) -> str:
+        return threshold_rule(self.name, self.threshold(cut), above)
+
+    def interval_rule(self, low: int, high: int) -> str:
+        start = self.threshold(low)
+        return f"{coordinate_text(start)} {'≤' if start == -math.inf else '<'} {self.rule(high)}"
 
     def between(self, ends: Sequence[int]) -> NDArray[np.bool_]:
         """Say of each point whether an odd number of these rising cuts lie at or above it."""
@@ -82,6 +91,24 @@ class Line:
     def first_gaps(self, count: int) -> tuple[int, ...]:
         """Return one point from each of the first `count` gaps between cuts."""
         return tuple(sorted(self.rows[self.passed[:count]].tolist()))
+
+
+def threshold_between(below: Coordinate | None, above: Coordinate | None) -> Coordinate:
+    """Return a threshold that parts two neighbouring values. None is the end of the line.
+
+    It is a real number wherever one will do. Otherwise it is infinite, and lies beyond every
+    value on its side, the infinite ones included.
+    """
+    if below is not None and below != -math.inf:
+        return below
+    if above is None or above == math.inf:
+        return Fraction(0)
+    return above - 1
+
+
+def threshold_rule(name: str, threshold: Coordinate, above: bool) -> str:
+    signs = "<≥" if threshold == -math.inf else "≤>"
+    return f"{name} {signs[above]} {coordinate_text(threshold)}"
 
 
 def compact(weights: Ints) -> Ints:

@@ -97,4 +97,6 @@ def condensed(target: Points, source: Points, *, ends: int) -> Contrast:
         levels, steps = _merged(tallies, up, down)
     else:
         levels, steps = promising_steps(samples, up, down, ends)
+        if levels[0] == -np.inf:  # The threshold above it depends on the very next value.
+            return tallied(target, source)
     return _contrast(levels, Rationals(steps, scale), target.names[0], samples)

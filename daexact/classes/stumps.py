@@ -71,7 +71,7 @@ class _Stumps(Family):
     def _member(self, index: int, cut: int, above: bool) -> Hypothesis:
         line, feature = self._lines[index], self._features[index]
         return Hypothesis(
-            lambda: f"{line.name} {'>' if above else '≤'} {line.text(cut)}",
+            lambda: line.rule(cut, above=above),
             lambda: indicator(line.below(cut) != above),
             lambda: {"feature": feature, "threshold": line.threshold(cut), "above": above},
         )

@@ -63,7 +63,7 @@ class _Thresholds(Family):
     def member(self, index: int) -> Hypothesis:
         line = self._line
         return Hypothesis(
-            lambda: f"{line.name} ≤ {line.text(index)}",
+            lambda: line.rule(index),
             lambda: indicator(line.below(index)),
             lambda: {"threshold": line.threshold(index)},
         )

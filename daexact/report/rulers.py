@@ -1,7 +1,6 @@
 """Laying points along a figure's axis."""
 
 from collections.abc import Mapping
-from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -10,8 +9,7 @@ from matplotlib.axis import Axis
 from numpy.typing import NDArray
 
 from daexact._display.numbers import short_text
-from daexact._exact.points import Points, coordinate_text
-from daexact._exact.rationals import to_fraction
+from daexact._exact.points import Coordinate, Points, coordinate, coordinate_text
 from daexact.report import canvas
 from daexact.report.floats import Floats, coordinates
 
@@ -119,11 +117,13 @@ class Ruler:
 
 
 def _point_text(points: Points, row: int) -> str:
-    values = [to_fraction(column[row]) for column in points.columns[:4]]
+    values = [coordinate(column[row]) for column in points.columns[:4]]
     text = ", ".join(map(_coordinate_text, values))
     return canvas.clipped(text if len(values) == 1 else f"({text})", 22)
 
 
-def _coordinate_text(value: Fraction) -> str:
+def _coordinate_text(value: Coordinate) -> str:
+    if isinstance(value, float):
+        return coordinate_text(value)
     is_short = max(abs(value.numerator), value.denominator) < 10**20
     return coordinate_text(value) if is_short else short_text(value)

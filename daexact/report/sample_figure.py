@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from daexact._compare import Comparison
-from daexact._exact.points import Points
+from daexact._exact.points import Points, coordinate
 from daexact._exact.rationals import to_fraction
 from daexact.classes import Hypothesis, Table
 from daexact.classes.base import indicator
@@ -64,7 +64,8 @@ def _member(points: Points, described: Mapping[str, Any], times: TimeTypes) -> H
     for end in ends:
         if levels.dtype == np.float64 and abs(end) < 2**53:  # A long decimal is held as its float.
             end = to_fraction(float(end))
-        ones ^= ranks < bisect_right(levels, end, key=to_fraction)
+        if end != -np.inf:
+            ones ^= ranks < bisect_right(levels, end, key=coordinate)
     parameters = {"feature": feature, "above": described.get("above")}
     return Hypothesis(lambda: described["rule"], lambda: indicator(ones), parameters)
 

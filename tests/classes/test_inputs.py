@@ -29,6 +29,7 @@ VALUES = {
     "big-endian": lambda rng, n: rng.normal(size=n).astype(">f8"),
     "tied big-endian": lambda rng, n: rng.integers(-9, 30, n).astype(">i4"),
     "strided": lambda rng, n: rng.normal(size=2 * n)[::-2],
+    "infinities": lambda rng, n: np.append(rng.normal(size=n - 40), [np.inf, -np.inf] * 20),
     "half tied": lambda rng, n: np.maximum(rng.normal(size=n), 0),
 }
 
@@ -56,7 +57,9 @@ def test_every_type_and_layout_gives_the_exact_value_and_is_left_alone(kind):
         assert value * 6_300 == max(walk) - min(walk) == abs(differ @ weights)
     value, h = dx.dh(*samples, dx.Thresholds())
     assert value * 6_300 == max(map(abs, walk)) == abs(h.values.numerators @ weights)
-    assert h.parameters["threshold"] in {Fraction(str(x)) for sample in samples for x in sample}
+    assert h.parameters["threshold"] in {
+        Fraction(str(x)) for x in np.hstack(samples) if np.isfinite(x)
+    }
     assert dx.tv(*samples).value * 6_300 == abs(np.diff(walk)).sum() // 2
     assert [sample.tobytes() for sample in samples] == before
 

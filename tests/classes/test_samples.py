@@ -1,3 +1,4 @@
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
@@ -192,3 +193,29 @@ def test_column_names_reach_the_witness():
     assert repr(dx.dh(target, source, dx.Stumps()).witness) == "alcohol ≤ 11.2"
     pair = dx.hdh(target.feature(1), source.feature(1), dx.Thresholds()).witness
     assert repr(pair) == "(alcohol ≤ 8.4, alcohol ≤ 11.2)"
+
+
+@pytest.mark.parametrize(("hypotheses", "twin"), CLASSES, ids=[repr(each) for each, _ in CLASSES])
+@settings(max_examples=30)
+@given(*[samples(st.sampled_from([-9, 0, 2, 9]))] * 2)
+def test_infinities_lie_at_the_ends_of_the_order(hypotheses, twin, target, source):
+    members = twin(target + source)
+    target, source = ([x * np.inf if abs(x) == 9 else x for x in xs] for xs in (target, source))
+    check_against_twin(target, source, hypotheses, members)
+    check_against_twin(np.float32(target), [Decimal(x) for x in source], hypotheses, members)
+
+
+def test_a_threshold_is_infinite_only_where_no_real_one_will_do():
+    points = Points.of([-np.inf, 1, np.inf], raw=True)
+    rules = "x < -inf, x ≤ 0, x ≤ 1, x ≤ inf"
+    assert ", ".join(map(repr, dx.Thresholds().on(points).members())) == rules
+    assert repr(dx.Intervals().on(points).member(1)) == "-inf ≤ x ≤ 0"
+    assert dx.tv([np.inf], [1]).to_json()["witnesses"]["tv"] == ["inf"]
+    with pytest.raises(dx.InvalidInput, match="not a finite number"):
+        dx.Distribution([np.inf])
+
+
+def test_a_threshold_above_minus_infinity_lies_below_every_finite_row():
+    finite = np.arange(3_000.0)
+    value, h = dx.dh(np.append(finite[29::30], [-np.inf] * 100), finite, dx.Thresholds())
+    assert (value, repr(h)) == (Fraction(1, 2), "x ≤ -1")

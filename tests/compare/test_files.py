@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import json
 from decimal import Decimal
 from fractions import Fraction
 
@@ -119,7 +120,6 @@ def test_first_column(write, content, options, expected):
         ("x,y\n1,2\n#3,4\n5,6\n", "data row 2: 'x' is '#3'"),
         ("x,y\n1,2\n1_0,4\n5,6\n", "'1_0'"),
         ("x,y\n1,2\n+-1,4\n5,6\n", "'\\+-1'"),
-        ("x,y\n1,2\ninf,4\n5,6\n", "'inf', which is not a finite number"),
         ("x,y\n1,2\n1e999999999,4\n", "the limit is"),
         ('x,y\n1,2\n"3,4\n5,6\n', "quote"),
         ("x,x\n1,2\n", "several columns called 'x'"),
@@ -306,3 +306,20 @@ def test_numpys_long_decimals_stay_floats_and_cuts_see_their_exact_values(tmp_pa
     assert result.witnesses["dh"].rule == "column 1 ≤ 0.1000000000000000056"
     assert dx.compare(**files, hypotheses="all").dh == Fraction(2, 3)
     assert dx.compare(**files, hypotheses=dx.Thresholds(cuts=["0.1"])).dh == 0
+
+
+@pytest.mark.parametrize("word", ["inf", "Inf", "+Infinity", "INF", "∞"])
+@pytest.mark.parametrize("other", ["1e308", "1e999", str(2**64 + 1), "0.1234567890123456789"])
+def test_an_infinity_is_a_value_at_the_end_of_the_order(write, word, other):
+    target = write(f"x\n{word}\n{word}\n-{word.lstrip('+')}\n{other}\n")
+    result = dx.compare(target=target, source=write(f"x\n{other}\n"))
+    assert (result.dh, result.hdh, result.rows) == (Fraction(1, 2), Fraction(3, 4), (4, 1))
+    assert result.to_json()["hdh"] == "3/4"
+    assert dx.compare(target=target, source=[np.inf, np.inf, -np.inf, other]).hdh == 0
+
+
+@pytest.mark.parametrize("name", ["thresholds", "stumps", "intervals", "all"])
+def test_infinities_are_described_and_drawn(run, write, tmp_path, name):
+    files = ["--target", write("x,y\n-inf,0\n1,0\n"), "--source", write("x,y\ninf,0\n2,1\n")]
+    options = ["--class", name, "--label", "y", "--plot", tmp_path / "figure.svg", "--json"]
+    assert json.loads(run("compare", *files, *options).stdout)["hdh"] == "1"

@@ -148,8 +148,8 @@ def test_text_and_nested_columns_are_named(tmp_path):
         ([[1], [2, 3]], r"target\[1\] has 2 values"),
         ({"a": [1], "b": [1, 2]}, "different lengths"),
         (np.zeros((1, 1, 1)), "rows by columns"),
-        ([1, 2, np.inf], r"row 3 \(index 2\): 'column 1' is 'inf'"),
-        (np.array([1j]), "not a finite number"),
+        ([1, 2, "3o"], r"row 3 \(index 2\): 'column 1' is '3o'"),
+        (np.array([1j]), "not a number"),
         (np.array(["2024-01-01"], "datetime64[D]"), "among dates"),
     ],
 )

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact._exact.points import as_column
+from daexact._exact.points import Coordinate, as_column
 from daexact._exact.rationals import decimal_text, read_decimal, to_fraction
 
 MISSING_TEXT = ("", "?", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "nat", "null", "\\n")
@@ -23,6 +23,8 @@ MISSING_NUMBER = (*MISSING_TEXT, "none", "missing", "-", "--", "–", "—", "."
 
 NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _NUMBER = re.compile(NUMBER)
+INFINITY = r"[-+]?(?:inf|infinity|∞)"
+_INFINITY = re.compile(INFINITY)
 _TRUTHS = {"true": 1, "false": 0}
 
 
@@ -41,12 +43,11 @@ class Column:
 
     @classmethod
     def typed(cls, values: NDArray[Any], missing: NDArray[np.bool_] | None = None) -> Column:
-        """Wrap booleans, numbers or times. NaN is missing, and an infinity counts as text."""
+        """Wrap booleans, numbers or times. NaN is missing, and an infinity is a number."""
         nowhere = np.zeros(len(values), dtype=bool)
         missing = nowhere if missing is None else missing
-        if values.dtype.kind in "fMm" and not np.isfinite(values).all():
-            missing = missing | np.isnan(values)
-            return cls(values, missing, np.isinf(values) & ~missing)
+        if values.dtype.kind in "fMm" and (gaps := np.isnan(values)).any():
+            missing = missing | gaps
         return cls(values.view(np.uint8) if values.dtype == bool else values, missing, nowhere)
 
     @classmethod
@@ -56,7 +57,7 @@ class Column:
         missing = np.array([each is None for each in meanings], dtype=bool)
         text = np.array([isinstance(each, str) for each in meanings], dtype=bool)
         numbers = [each for each in meanings if not (each is None or isinstance(each, str))]
-        found = as_column(numbers or [0], name)
+        found = as_column(numbers or [0], name, infinite=True)
         values = np.zeros(len(cells), dtype=found.dtype)
         values[~(missing | text)] = found
         return cls(values, missing, text)
@@ -89,11 +90,13 @@ class Column:
         same: NDArray[np.bool_] = self.values == self.values[row]
         return same if self.digits is None else same & (self.digits == self.digits[row])
 
-    def signs(self, number: Fraction) -> NDArray[np.int8]:
-        """Return the exact sign of each value less `number`."""
+    def signs(self, number: Coordinate) -> NDArray[np.int8]:
+        """Return the exact sign of each value less `number`, which if infinite is beyond all."""
         values = self.values
-        low: object = number
-        high: object = number
+        if isinstance(number, float):
+            return np.full(len(values), 1 if number < 0 else -1, dtype=np.int8)
+        low: Any = number
+        high: Any = number
         if values.dtype.kind in "iu":
             low, high = math.ceil(number), math.floor(number)
         elif values.dtype == object and (text := decimal_text(number)):
@@ -106,6 +109,8 @@ class Column:
                 low, high = (np.nextafter(nearest, kind(end)) for end in ("-inf", "inf"))
         signs: NDArray[np.int8] = (values > high).view(np.int8) - (values < low).view(np.int8)
         if values.dtype.kind == "f":
+            if np.isinf(low) or np.isinf(high):
+                np.copyto(signs, np.sign(values), casting="unsafe", where=np.isinf(values))
             near = (signs == 0) & ~self.missing
             while near[row := int(near.argmax())]:
                 same, exact = self.same_as(row), self.number(row)
@@ -165,7 +170,7 @@ def meaning(cell: object) -> object:
     """Return a cell's number, or None if it is missing, or else its text.
 
     >>> [meaning(cell) for cell in (" 63.0", "63", "NA", "True", "6e", float("inf"))]
-    [Decimal('63.0'), 63, None, 1, '6e', 'inf']
+    [Decimal('63.0'), 63, None, 1, '6e', Decimal('Infinity')]
     """
     if isinstance(cell, bool | np.bool_ | int | np.integer):
         return int(cell)
@@ -176,6 +181,8 @@ def meaning(cell: object) -> object:
     text = cell_text(cell).strip()
     if _NUMBER.fullmatch(text):
         return int(text) if len(text) < 100 and text.lstrip("+-").isdigit() else read_decimal(text)
+    if _INFINITY.fullmatch(text.lower()):
+        return Decimal("-inf" if text[0] == "-" else "inf")
     return None if text.lower() in MISSING_NUMBER else _TRUTHS.get(text.lower(), text)
 
 

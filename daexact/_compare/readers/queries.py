@@ -12,7 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact._compare.readers.columns import MISSING_NUMBER, NUMBER, Coded, Column, Sample, encoded
+from daexact._compare.readers.columns import (
+    INFINITY,
+    MISSING_NUMBER,
+    NUMBER,
+    Coded,
+    Column,
+    Sample,
+    encoded,
+)
 from daexact._compare.readers.database import Database, literal
 from daexact._compare.readers.layout import Layout, ragged_advice
 from daexact.errors import InvalidInput, quoted
@@ -40,6 +48,8 @@ _CODE = rf"""CASE
     WHEN lower(trim({{x}})) = 'true' OR lower(trim({{x}})) = 'false' THEN 0
     WHEN list_contains([{", ".join(map(literal, MISSING_NUMBER))}], lower(trim({{x}})))
         THEN {_MISSING}::UBIGINT
+    WHEN regexp_full_match(lower(trim({{x}})), '{INFINITY}')
+        THEN CASE WHEN {{d}} IS NULL THEN {_EXTREME}::UBIGINT ELSE 0 END
     WHEN NOT regexp_full_match({{x}}, '\s*{NUMBER}\s*') THEN {_TEXT}::UBIGINT
     WHEN regexp_matches({{x}}, '^[^eE]*[1-9]') THEN {_EXTREME}::UBIGINT
     ELSE 0 END::UBIGINT"""
