@@ -25,6 +25,25 @@ def random_claim(seed, *, sources=None, nested=False, nonlinear=False):
     return _Writer(rng, sources, nested, nonlinear).claim()
 
 
+def random_sampled_claim(seed, *, sources=None, nested=False, nonlinear=False):
+    """Return a valid claim that reads `Rhat` or the sample sizes, by default on 0 to 2 sources."""
+    rng = random.Random(f"sampled {seed}")
+    sources = rng.choice((0, 1, 1, 1, 1, 2)) if sources is None else sources
+    while True:
+        text = _SampleWriter(rng, sources, nested, nonlinear).claim()
+        if re.search(r"Rhat|\bn\d", text):
+            return text
+
+
+def domain_count(text):
+    """Return one more than the highest domain that a random claim names."""
+    divergence = r"\b(?:tv|dh|hdh|disc|lambda_star)\b"
+    named = re.findall(r"\b(?:Rhat|[REPfn])(\d)\b", text)
+    for pair in re.findall(rf"{divergence}(?:\((\d), (\d)\))?", text):
+        named += pair if pair[0] else "01"
+    return 1 + max(map(int, named), default=0)
+
+
 def random_instance(rng, domains, *, most_points=4, most_rows=4, noisy=True):
     """Return masses, labels and rows. Massless points, shared parts and ties are common."""
     points = rng.randint(1, most_points)
@@ -280,6 +299,47 @@ class _Writer:
             )
         right = self.pick(_NUMBERS) if self.chance(0.5) else self.term(depth - 1, local)
         return f"{self.term(depth, local)} {self.pick(_RELATIONS)} {right}"
+
+
+class _SampleWriter(_Writer):
+    def choice(self):
+        if self.chance(0.3):
+            return super().choice()
+        name = f"s{len(self.members)}"
+        i, j = self.two_domains()
+        body = self.pick(
+            (
+                f"Rhat{j}(a)",
+                f"Rhat{i}(a)/4 + 3*Rhat{j}(a)/4",
+                f"n{i}*Rhat{i}(a) + n{j}*Rhat{j}(a)",
+                f"Rhat{j}(a) + R{i}(a, {self.function()})/2",
+            )
+        )
+        self.members += [name]
+        self.facts.append((f"E{i}({name})", self.pick(_NUMBERS)))
+        return f"{name} = arg{self.pick(('min', 'min', 'min', 'max'))}({body} for a in H)"
+
+    def inequality(self):
+        if self.chance(0.4):
+            return super().inequality()
+        k, h = self.pick(self.domains), self.pick(self.members)
+        a, b, c = self.function(), self.function(), self.function()
+        rates = (f"1/(2*n{k})", f"sqrt(vc/(4*n{k}))") if self.nonlinear else (f"n{k}/8",)
+        rate = self.pick((*_NUMBERS, *rates, *rates))
+        return self.pick(
+            (
+                (f"R{k}({h})", f"Rhat{k}({h}) + {rate}"),
+                (f"max(abs(R{k}(a) - Rhat{k}(a)) for a in H)", rate),
+                (f"abs(Rhat{k}({a}, {b}) - R{k}({a}, {b}))", rate),
+                (f"Rhat{k}({a}, {c})", f"Rhat{k}({a}, {b}) + Rhat{k}({b}, {c})"),
+            )
+        )
+
+    def atom(self, local):
+        atom = super().atom(local)
+        if self.chance(0.05):
+            return f"n{self.pick(self.domains)}"
+        return re.sub(r"^R(?=\d)", "Rhat", atom) if self.chance(0.5) else atom
 
 
 def _times(weight, term):

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from itertools import product
 
 import daexact as dx
-from daexact._claims.parser import parse
 from tests.differential import twin
-from tests.differential.grammar import random_claim, random_instance
+from tests.differential.grammar import domain_count, random_claim, random_instance
 
 _ORDER = ("inapplicable", "holds", "unknown", "refuted")
 _WORST_ALLOWED = {"proved": "holds", "inapplicable": "inapplicable"}
@@ -71,6 +70,13 @@ def judge(trial, decision, seen):
         trial.require(not trial.is_decidable, f"prove says unknown: {decision.reason}")
 
 
+def case_of(masses, labels, rows):
+    target, *sources = (
+        dx.Distribution(range(len(p)), p, labels=f) for p, f in zip(masses, labels, strict=True)
+    )
+    return dx.Case(target=target, sources=sources, hypotheses=dx.Table(rows))
+
+
 def twin_on(text, case):
     masses = [list(domain.masses) for domain in case.domains]
     labels = [list(domain.labels) for domain in case.domains]
@@ -84,16 +90,11 @@ def _is_settled(trial, decision):
 def _sampled(trial, rng, count):
     """Yield the twin's verdict on random instances. One with noisy labels has no point count."""
     for number in range(count):
-        masses, labels, rows = random_instance(rng, parse(trial.text).domain_count)
+        masses, labels, rows = random_instance(rng, domain_count(trial.text))
         found = twin.verdict(trial.text, masses, labels, rows)
         place = f"masses {_shown(masses)}, labels {_shown(labels)}, rows {rows}"
         if number % 3 == 0:
-            target, *sources = (
-                dx.Distribution(range(len(p)), p, labels=f)
-                for p, f in zip(masses, labels, strict=True)
-            )
-            case = dx.Case(target=target, sources=sources, hypotheses=dx.Table(rows))
-            checked = dx.check(trial.text, case).verdict
+            checked = dx.check(trial.text, case_of(masses, labels, rows)).verdict
             trial.require(checked == found, f"check says {checked}, the twin {found}, on {place}")
         is_noisy = any(label not in (0, 1) for each in labels for label in each)
         yield found, None if is_noisy else len(rows[0]), place
@@ -101,7 +102,7 @@ def _sampled(trial, rng, count):
 
 def _searched(trial, rng):
     """Yield the verdicts of searches on one to four points, each held against the twin."""
-    domains = parse(trial.text).domain_count
+    domains = domain_count(trial.text)
     for points in (1, 1, 2, 2, 2, 3, 3, 4):
         denominator = rng.choice((2, 3, 4, 6) if points * domains <= 6 else (1, 2))
         functions = list(product((0, 1), repeat=points))

@@ -3,9 +3,11 @@
 import ast
 import operator
 import re
+from collections import Counter
 from decimal import Context
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, combinations_with_replacement, product
+from math import factorial, prod
 
 _DIGITS = Context(prec=90)
 _TIE = Fraction(1, 10**60)  # Irrationals are rounded to 90 digits, and equal if this near.
@@ -17,12 +19,13 @@ _OPERATORS = {
 _DIVERGENCES = ("tv", "dh", "hdh", "disc", "lambda_star")
 
 
-def verdict(text, masses, labels, rows, constants=None):
+def verdict(text, masses, labels, rows, constants=None, samples=None):
     """Return "refuted", "unknown", "holds" or "inapplicable", under zero-one loss.
 
     `masses` and `labels` have a list for each domain, and `rows` one for each hypothesis.
+    `samples` has a list of draws (point, label) for each domain.
     """
-    world = _World(text, masses, labels, rows)
+    world = _World(text, masses, labels, rows, samples)
     given = {name: Fraction(value) for name, value in (constants or {}).items()}
     statements = ast.parse(text).body
     names = [node for s in statements for node in ast.walk(s) if isinstance(node, ast.Name)]
@@ -30,11 +33,39 @@ def verdict(text, masses, labels, rows, constants=None):
     bound = {s.targets[0].id for s in statements if isinstance(s, ast.Assign)}
     local = {id(use) for s in statements for use in _local_uses(s)}
     free = {name.id for name in names if id(name) not in local} - called - bound - set(given)
-    free = sorted(n for n in free - {"H", "vc", *_DIVERGENCES} if not re.fullmatch(r"[fP]\d+", n))
+    free = sorted(n for n in free - {"H", "vc", *_DIVERGENCES} if not re.fullmatch(r"[fPn]\d+", n))
     found = set()
     for chosen in product(world.rows, repeat=len(free)):
         found.update(world.run(statements, given | dict(zip(free, chosen, strict=True))))
     return next((v for v in ("refuted", "unknown", "holds") if v in found), "inapplicable")
+
+
+def sampled(text, masses, labels, rows, n, delta=0, constants=None):
+    """Return the verdict over all samples of the sizes `n`, and the chances of failure and of no
+    value. A sample on which the claim is false somewhere counts only as a failure.
+    """
+    chances = Counter()
+    for drawn in product(*map(_samples, masses, labels, n)):
+        found = verdict(text, masses, labels, rows, constants, [draws for draws, _ in drawn])
+        chances[found] += prod(chance for _, chance in drawn)
+    if chances["refuted"] > Fraction(delta):
+        found = "refuted"
+    elif chances["unknown"]:
+        found = "unknown"
+    else:
+        found = "inapplicable" if chances["inapplicable"] == 1 else "holds"
+    return found, chances["refuted"], chances["unknown"]
+
+
+def _samples(masses, labels, size):
+    """Yield each possible sample, without its order, and its chance."""
+    cells = {}
+    for x, (mass, label) in enumerate(zip(masses, labels, strict=True)):
+        cells[x, 0] = Fraction(mass) * (1 - Fraction(label))
+        cells[x, 1] = Fraction(mass) * Fraction(label)
+    for draws in combinations_with_replacement([cell for cell in cells if cells[cell]], size):
+        orders = factorial(size) // prod(map(factorial, Counter(draws).values()))
+        yield draws, orders * prod(cells[cell] for cell in draws)
 
 
 def _local_uses(statement):
@@ -47,7 +78,8 @@ def _local_uses(statement):
 class _World:
     """Functions are tuples, and whatever is undefined raises ArithmeticError."""
 
-    def __init__(self, text, masses, labels, rows):
+    def __init__(self, text, masses, labels, rows, samples):
+        self.samples = samples
         self.lines = text.encode().splitlines()
         self.masses = [tuple(map(Fraction, each)) for each in masses]
         self.labels = [tuple(map(Fraction, each)) for each in labels]
@@ -91,6 +123,8 @@ class _World:
                 return Fraction(max(map(len, self.shattered())))
             case ast.Name(name) if name in _DIVERGENCES:
                 return self.divergence(name, 0, 1)
+            case ast.Name(name) if name[0] == "n":
+                return Fraction(len(self.samples[int(name[1:])]))
             case ast.Name(name):
                 return self.labels[int(name[1:])]
             case ast.UnaryOp(sign, inner):
@@ -122,6 +156,8 @@ class _World:
             return abs(arguments[0])
         if name in ("sqrt", "log", "exp"):
             return self.irrational(name, arguments[0])
+        if name.startswith("Rhat"):
+            return self.empirical(int(name[4:]), *map(self.function, arguments))
         domain = int(name[1:])
         risk = self.risk(domain, *map(self.function, arguments))
         return risk - min(self.risk(domain, g) for g in self.rows) if name[0] == "E" else risk
@@ -155,6 +191,14 @@ class _World:
     def risk(self, domain, a, b=None):
         b = self.labels[domain] if b is None else b
         return sum(p * abs(u - v) for p, u, v in zip(self.masses[domain], a, b, strict=True))
+
+    def empirical(self, domain, a, b=None):
+        """The domain's own labeling stands for the mean label drawn at each point."""
+        draws, own = self.samples[domain], self.labels[domain]
+        drawn = {x: [y for z, y in draws if z == x] for x, _ in draws}
+        seen = {x: Fraction(sum(ys), len(ys)) for x, ys in drawn.items()}
+        a, b = (seen if f is None or f is own else f for f in (a, b))
+        return Fraction(sum(abs(a[x] - b[x]) for x, _ in draws)) / len(draws)
 
     def divergence(self, name, i, j):
         if (name, i, j) not in self.known:
