@@ -1,8 +1,8 @@
 from ._claims.verdict import Verdict as Verdict
 from ._compare import compare as compare
 from ._exact.reals import Enclosure as Enclosure
-from ._minimax import minimax as minimax
-from ._minimax import minimax_for_all_sizes as minimax_for_all_sizes
+from ._minimax.minimax import minimax as minimax
+from ._minimax.minimax import minimax_for_all_sizes as minimax_for_all_sizes
 from ._model.case import Case as Case
 from ._model.case import StoredClaim as StoredClaim
 from ._model.case_reader import load as load

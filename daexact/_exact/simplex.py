@@ -39,7 +39,7 @@ class Errors(NamedTuple):
     gaining: Collection[int]
 
 
-class _Step(NamedTuple):
+class _Pivot(NamedTuple):
     row: int
     column: int
     entries: Sparse
@@ -50,7 +50,7 @@ class _Factors:
     """Gaussian elimination of a sparse matrix. Its pivots span a largest regular submatrix."""
 
     def __init__(self, rows: dict[int, Sparse]) -> None:
-        self.steps: list[_Step] = []
+        self.steps: list[_Pivot] = []
         holders: dict[int, set[int]] = {}
         for row, entries in rows.items():
             for column in entries:
@@ -78,7 +78,7 @@ class _Factors:
                         del changed[column]
                         holders[column].remove(other)
                 heappush(queue, (len(changed), other))
-            self.steps.append(_Step(row, pivot, entries, multiples))
+            self.steps.append(_Pivot(row, pivot, entries, multiples))
 
     def solve(self, by_row: Sparse) -> Sparse:
         rest, solution = dict(by_row), Sparse()

@@ -29,7 +29,7 @@ class Game(NamedTuple):
         return self.chance_scale * self.cost_scale
 
 
-class Solution(NamedTuple):
+class Equilibrium(NamedTuple):
     """On observation o, the learner draws its option for part p from `mixtures[rules[o, p]]`."""
 
     rules: NDArray[np.int64]
@@ -37,7 +37,7 @@ class Solution(NamedTuple):
     prior: Sequence[Fraction]
 
 
-def certified_costs(game: Game, solution: Solution) -> list[Fraction]:
+def certified_costs(game: Game, solution: Equilibrium) -> list[Fraction]:
     """Return the learner's expected cost in each world, having shown that the largest is the value.
 
     No learner does better in its worst world than the best learner for the prior does on average.
@@ -54,7 +54,7 @@ def certified_costs(game: Game, solution: Solution) -> list[Fraction]:
     return costs
 
 
-def _expected_costs(game: Game, solution: Solution) -> list[Fraction]:
+def _expected_costs(game: Game, solution: Equilibrium) -> list[Fraction]:
     scale = math.lcm(*(p.denominator for mixture in solution.mixtures for p in mixture.values()))
     totals = np.zeros(game.chances.shape[1], dtype=object)
     for costs, rules in zip(game.costs, solution.rules.T, strict=True):

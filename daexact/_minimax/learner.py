@@ -17,7 +17,7 @@ from daexact._display.result import Result
 from daexact._exact.points import Points
 from daexact._exact.rationals import to_fraction
 from daexact._exact.vectors import as_list
-from daexact._minimax.game import Solution
+from daexact._minimax.game import Equilibrium
 from daexact._minimax.observations import Channel, Label, Observation
 from daexact._minimax.outputs import Outputs
 from daexact._minimax.worlds import ByWorld, direction
@@ -46,7 +46,7 @@ class Learner(Result):
     channels: Mapping[int, Channel]
     observations: Sequence[Observation]
     outputs: Outputs
-    solution: Solution
+    solution: Equilibrium
 
     def __call__(self, *samples: object) -> list[Output]:
         """Return each output with its probability, given one sample from each domain.

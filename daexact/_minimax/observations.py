@@ -14,8 +14,8 @@ from operator import add, mul
 from typing import NamedTuple, TypeAlias
 
 from daexact._budget import counted_off
+from daexact._exact.counting import count_vectors, vector_count
 from daexact._minimax.worlds import ByWorld, Columns, Worlds, direction
-from daexact.sampling.counts import count_vectors, vector_count
 
 Label: TypeAlias = Fraction | None
 Counts: TypeAlias = tuple[tuple[int, int], ...]

@@ -37,7 +37,7 @@ class Outputs(NamedTuple):
     text: str
 
 
-class _Group(NamedTuple):
+class _AlikePoints(NamedTuple):
     """Points with the same mass and label in every world, and the predictions to try there."""
 
     points: list[int]
@@ -90,7 +90,7 @@ def _real_risks(worlds: Worlds, family: Family) -> tuple[Ints, int]:
     return risks.numerators.astype(object).reshape(-1, len(worlds)), risks.denominator
 
 
-def _point_costs(worlds: Worlds, *, binary: bool) -> tuple[list[_Group], Ints, int]:
+def _point_costs(worlds: Worlds, *, binary: bool) -> tuple[list[_AlikePoints], Ints, int]:
     """Group the target's points, and give the risk that each prediction adds at one of a group."""
     columns = worlds.columns(0, labelled=True)
     groups = []
@@ -98,7 +98,7 @@ def _point_costs(worlds: Worlds, *, binary: bool) -> tuple[list[_Group], Ints, i
         labels = [Fraction(top, columns.label_scale) for top in tops]
         # A loss that is concave between the labels is least, on average, at one of them.
         options = {0, 1} if binary else {y for y, mass in zip(labels, masses, strict=True) if mass}
-        groups.append(_Group(points, sorted(map(Fraction, options)), masses, labels))
+        groups.append(_AlikePoints(points, sorted(map(Fraction, options)), masses, labels))
     width = max(len(group.options) for group in groups)
     limits.OUTPUTS.enforce(len(groups) * width * len(worlds), "The learner", "Use fewer points.")
     between = cache(worlds.loss.between)
@@ -140,7 +140,7 @@ def _point_by_point(worlds: Worlds, *, binary: bool, objective: str) -> Outputs:
     return Outputs(costs * sizes[:, None, None], scale, function, text)
 
 
-def _tallies(groups: list[_Group], costs: Ints, scale: int, size: int, text: str) -> Outputs:
+def _tallies(groups: list[_AlikePoints], costs: Ints, scale: int, size: int, text: str) -> Outputs:
     """List binary functions by how many points they flip, where flips have the same effect."""
     start = np.zeros(size, dtype=np.int64)
     risks = np.zeros((1, costs.shape[2]), dtype=object)

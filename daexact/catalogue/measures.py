@@ -70,7 +70,7 @@ class Measured(NamedTuple):
 
 
 def _minimax(objective: str, subject: Subject) -> Measured:
-    from daexact._minimax import minimax, minimax_for_all_sizes
+    from daexact._minimax.minimax import minimax, minimax_for_all_sizes
 
     flags = {key: subject.given.get(key, False) for key in ("proper", "target_labels")}
     find = partial(minimax, n=subject.sizes) if "n" in subject.given else minimax_for_all_sizes
@@ -99,7 +99,7 @@ def _mean_deviation(subject: Subject) -> Measured:
     members = [h.values for h in case.family.members()]
 
     def deviations(domain: int) -> Iterator[tuple[list[Real], Fraction]]:
-        from daexact.sampling.counts import count_vectors
+        from daexact._exact.counting import count_vectors
 
         masses, labels, size = case.masses(domain), case.labels(domain), subject.sizes[domain]
         for counts, ways in count_vectors(masses.numerators.tolist(), size):

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from daexact._minimax import minimax, minimax_for_all_sizes
-from daexact._minimax.results import OBJECTIVES
+from daexact._minimax.minimax import minimax, minimax_for_all_sizes
+from daexact._minimax.result import OBJECTIVES
 from daexact._model.case_reader import case_files, load
 from daexact.cli.common import comma_list, finish, json_option
 

@@ -14,12 +14,12 @@ from daexact._budget import counted_off
 from daexact._claims import tree
 from daexact._claims.evaluator import Bindings, Evaluator
 from daexact._claims.outcomes import Outcome, outcomes
+from daexact._exact.counting import count_vectors
 from daexact._exact.reals import Real
 from daexact._exact.vectors import Rationals
 from daexact._model.case import Case
 from daexact._model.distribution import Distribution
 from daexact.sampling.cells import Cells, Scaled, cells
-from daexact.sampling.counts import count_vectors
 from daexact.sampling.needs import NEVER, NOTHING, Need, Question, Sample, Tally
 from daexact.sampling.sizes import Sizes
 from daexact.sampling.tables import Draws, one_by_one_cost

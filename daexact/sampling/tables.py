@@ -12,10 +12,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from daexact._exact.counting import vector_count
 from daexact._exact.vectors import Ints, Rationals, magnitude, sized_for
 from daexact.sampling.cells import Scaled
 from daexact.sampling.costs import with_memory
-from daexact.sampling.counts import vector_count
 
 Indices = NDArray[np.int64]
 _LIMB_BITS = 32

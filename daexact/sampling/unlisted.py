@@ -9,13 +9,13 @@ from itertools import product
 import numpy as np
 
 from daexact._budget import counted_off
+from daexact._exact.counting import count_vectors
 from daexact._exact.reals import Real
 from daexact._exact.vectors import Ints, Rationals, narrowed
 from daexact._model.case import Case
 from daexact._quantities.risks import mixture_slopes, weighted_risk
 from daexact.classes import Hypothesis
 from daexact.sampling.cells import Scaled, cells, losses
-from daexact.sampling.counts import count_vectors
 from daexact.sampling.sizes import Sizes
 from daexact.sampling.tables import Draws, one_by_one_cost, whole_factors
 

@@ -21,7 +21,7 @@ from daexact.errors import InvalidInput, quoted
 from daexact.strategies import draws
 from daexact.strategies.choices import built
 from daexact.strategies.draws import Pick
-from daexact.strategies.plans import Plan, named_class
+from daexact.strategies.plans import CaseRecipe, named_class
 
 __all__ = ["cases", "classes", "distributions", "labelings", "samples"]
 
@@ -64,7 +64,7 @@ def cases(
                 f"hypotheses is a table on {columns} points; leave out min_points and max_points."
             )
         least, most = _point_range(columns, columns)
-    plan = Plan(
+    plan = CaseRecipe(
         sources=to_count(sources, "sources"),
         min_points=least,
         max_points=most,
@@ -147,7 +147,7 @@ def _point_range(min_points: int, max_points: int | None) -> tuple[int, int]:
     return least, most
 
 
-def _require_drawable(plan: Plan) -> None:
+def _require_drawable(plan: CaseRecipe) -> None:
     limits.DRAWN_SOURCES.enforce(plan.sources, "The strategy")
     is_real = isinstance(plan.hypotheses, Table) and not plan.hypotheses.is_binary
     if is_real and plan.loss.is_zero_one:

@@ -17,7 +17,7 @@ _Domain: TypeAlias = tuple[Sequence[int], str]
 """Weights, and a labeling as digits."""
 
 
-class Sketch(NamedTuple):
+class CaseDraft(NamedTuple):
     """Each domain's masses and labels, the target's first, and the rows of a table."""
 
     masses: list[Function]
@@ -68,7 +68,7 @@ def _two_sources() -> Iterator[_Shape]:
 
 
 @cache
-def corners(sources: int) -> tuple[Sketch, ...]:
+def corners(sources: int) -> tuple[CaseDraft, ...]:
     """Return the corner cases with this many sources, the simplest first."""
     shapes = list(_one_source())
     if sources > 1:
@@ -80,7 +80,7 @@ def corners(sources: int) -> tuple[Sketch, ...]:
     )
 
 
-def _sketch(shape: _Shape, sources: int, disguise: int) -> Sketch:
+def _sketch(shape: _Shape, sources: int, disguise: int) -> CaseDraft:
     """Flip every function at the points that are bits of `disguise`; one more bit reverses them."""
     order = -1 if disguise >> len(shape.target[0]) else 1
 
@@ -90,7 +90,7 @@ def _sketch(shape: _Shape, sources: int, disguise: int) -> Sketch:
         ]
 
     domains = [shape.target, *islice(cycle(shape.sources), sources)]
-    return Sketch(
+    return CaseDraft(
         [[Fraction(weight, sum(weights)) for weight in weights[::order]] for weights, _ in domains],
         [function(labels) for _, labels in domains],
         [function(row) for row in shape.rows.split()],

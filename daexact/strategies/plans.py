@@ -13,14 +13,14 @@ from daexact._model.distribution import Distribution
 from daexact._model.loss import Loss
 from daexact.classes import AllFunctions, HypothesisClass, Intervals, Stumps, Table, Thresholds
 from daexact.strategies import draws
-from daexact.strategies.corners import Sketch, corners
+from daexact.strategies.corners import CaseDraft, corners
 from daexact.strategies.draws import Function, Pick
 
 NAMED_CLASSES = (Thresholds(), Intervals(), Stumps(), AllFunctions())
 
 
 @dataclass(frozen=True)
-class Plan:
+class CaseRecipe:
     """The checked arguments of `cases`."""
 
     sources: int
@@ -49,7 +49,7 @@ class Plan:
         return self._case(pick, self._sketch(pick, size, hypotheses), hypotheses, trim=trim)
 
     @cached_property
-    def _corners(self) -> list[Sketch]:
+    def _corners(self) -> list[CaseDraft]:
         return [
             corner
             for corner in corners(self.sources)
@@ -57,11 +57,11 @@ class Plan:
             and len(corner.rows) <= self.max_hypotheses
         ]
 
-    def _sketch(self, pick: Pick, size: int, hypotheses: HypothesisClass | None) -> Sketch:
+    def _sketch(self, pick: Pick, size: int, hypotheses: HypothesisClass | None) -> CaseDraft:
         values = draws.BINARY if self.loss.is_zero_one else draws.REAL
         rows = [] if hypotheses else draws.rows(pick, size, values, self.max_hypotheses)
         member = partial(_member, pick, size, hypotheses, rows)
-        sketch = Sketch([], [], rows)
+        sketch = CaseDraft([], [], rows)
         for _ in range(1 + self.sources):
             sketch.masses.append(draws.masses(pick, size, sketch.masses))
             labels = draws.NOISY if self.noisy else values
@@ -73,7 +73,7 @@ class Plan:
         return sketch
 
     def _case(
-        self, pick: Pick, sketch: Sketch, hypotheses: HypothesisClass | None, *, trim: bool
+        self, pick: Pick, sketch: CaseDraft, hypotheses: HypothesisClass | None, *, trim: bool
     ) -> Case:
         masses = self._preset_masses(sketch.masses)
         labels = self._preset_labels(pick, sketch, hypotheses, masses[0])
@@ -104,7 +104,7 @@ class Plan:
         return masses
 
     def _preset_labels(
-        self, pick: Pick, sketch: Sketch, hypotheses: HypothesisClass | None, target: Function
+        self, pick: Pick, sketch: CaseDraft, hypotheses: HypothesisClass | None, target: Function
     ) -> list[Function]:
         labels = [list(each) for each in sketch.labels[-1 if self.covariate_shift else 0 :]]
         if self.realisable:
@@ -126,7 +126,7 @@ class Plan:
         return sorted(np.argsort(~has_mass, kind="stable")[:count].tolist())
 
 
-def _fitted_to_source(sketch: Sketch, source: int) -> Sketch:
+def _fitted_to_source(sketch: CaseDraft, source: int) -> CaseDraft:
     """Make every row right wherever a source has mass, so that all tie as its minimisers."""
     seen = list(zip(sketch.masses[source], sketch.labels[source], strict=True))
     return sketch._replace(
@@ -137,13 +137,13 @@ def _fitted_to_source(sketch: Sketch, source: int) -> Sketch:
     )
 
 
-def _mirrored(sketch: Sketch) -> Sketch:
+def _mirrored(sketch: CaseDraft) -> CaseDraft:
     """Split each point in two, and flip every function on one half.
 
     Risks and disagreements stay as they were, but each function is now 1 with probability 1/2 in
     every domain. So terms such as `dh` and the label shift vanish, and hide no false bound.
     """
-    return Sketch(
+    return CaseDraft(
         [[mass / 2 for mass in each] * 2 for each in sketch.masses],
         [each + draws.opposite(each) for each in sketch.labels],
         [each + draws.opposite(each) for each in sketch.rows],

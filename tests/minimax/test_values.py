@@ -6,7 +6,7 @@ import pytest
 
 import daexact as dx
 from daexact import limits
-from daexact._minimax import game, values
+from daexact._minimax import game, minimax
 from daexact.limits import Limit
 from tests.minimax.families import coins, comb, every_labeling, twelve_worlds, world
 
@@ -95,8 +95,8 @@ def test_a_refusal_names_the_largest_size_that_works(monkeypatch):
     ],
 )
 def test_the_recheck_rejects_a_wrong_solution(monkeypatch, spoil):
-    solve = values.solve
-    monkeypatch.setattr(values, "solve", lambda problem: spoil(solve(problem)))
+    solve = minimax.solve
+    monkeypatch.setattr(minimax, "solve", lambda problem: spoil(solve(problem)))
     with pytest.raises(AssertionError, match="prior"):
         dx.minimax(coins("1/4", "3/4"), n=(0, 3))
 
@@ -105,6 +105,6 @@ def test_the_recheck_rejects_a_lost_observation(monkeypatch):
     def without_last(problem, solution):
         return game.certified_costs(problem._replace(chances=problem.chances[:-1]), solution)
 
-    monkeypatch.setattr(values, "certified_costs", without_last)
+    monkeypatch.setattr(minimax, "certified_costs", without_last)
     with pytest.raises(AssertionError, match="do not sum to 1"):
         dx.minimax(coins("1/4", "3/4"), n=(0, 3))

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daexact as dx
+from daexact._exact.counting import count_vectors, vector_count
 from daexact.limits import SAMPLING_WORK
 from daexact.sampling import walks
 from daexact.sampling.cells import Scaled, predictions
-from daexact.sampling.counts import count_vectors, vector_count
 from daexact.sampling.minimisers import Minimisers
 from daexact.sampling.pairs import Pairs, winner_weights
 from daexact.sampling.tables import Draws, Samples

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from daexact._budget import progress
 from daexact._exact.linear import Constraint, maximise
 from daexact._exact.vectors import Ints, Rationals, magnitude, sized_for
-from daexact._minimax.game import Game, Mixture, Solution
+from daexact._minimax.game import Equilibrium, Game, Mixture
 
 _PRODUCTS_PER_SLICE = 100_000
 _BUNDLES_PER_WORLD = 8
@@ -26,7 +26,7 @@ class _Bundle(NamedTuple):
     options: frozenset[int]
 
 
-def solve(game: Game) -> Solution:
+def solve(game: Game) -> Equilibrium:
     observations, (parts, _, worlds) = len(game.chances), game.costs.shape
     # Where the worlds are symmetric, the uniform prior is a hardest one and one round is enough.
     hardest = [Fraction(1, worlds)] * worlds
@@ -60,7 +60,7 @@ def solve(game: Game) -> Solution:
     rules = np.empty(observations * parts, dtype=np.int64)
     for index, bundle in enumerate(bundles):
         rules[bundle.decisions] = index
-    return Solution(rules.reshape(observations, parts), mixtures, hardest)
+    return Equilibrium(rules.reshape(observations, parts), mixtures, hardest)
 
 
 def _respond(game: Game, prior: list[Fraction]) -> tuple[Fraction, NDArray[np.bool_]]:

@@ -1,4 +1,4 @@
-"""Samples as count vectors, with their multinomial weights in integers."""
+"""The ways to spread draws over cells, with their multinomial weights in integers."""
 
 import math
 from collections.abc import Iterator, Sequence

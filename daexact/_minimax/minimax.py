@@ -13,8 +13,8 @@ from daexact._minimax.game import Game, certified_costs
 from daexact._minimax.learner import Learner
 from daexact._minimax.observations import Channel, observe
 from daexact._minimax.outputs import Outputs, outputs_for
-from daexact._minimax.results import OBJECTIVES, Minimax
-from daexact._minimax.solver import solve
+from daexact._minimax.refinement import solve
+from daexact._minimax.result import OBJECTIVES, Minimax
 from daexact._minimax.worlds import Worlds
 from daexact._model.case import Case, domain_name
 from daexact.errors import InvalidInput, TooLarge, Undefined, quoted, suggestion
