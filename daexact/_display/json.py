@@ -29,9 +29,7 @@ def jsonable(value: object) -> Any:
         case Rationals() if value.is_binary:
             return ["1" if top else "0" for top in value.numerators.tolist()]
         case Case():
-            from daexact._model.case_writer import case_table
-
-            return case_table(value)
+            return value.to_table()
         case Mapping():
             return {str(key): jsonable(entry) for key, entry in value.items()}
         case _ if hasattr(value, "fields"):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import partial
 from os import PathLike
 from typing import Any
 
@@ -14,8 +15,10 @@ from daexact import limits
 from daexact._exact.points import Points
 from daexact._exact.rationals import fraction_text
 from daexact._exact.vectors import Rationals
+from daexact._model.case_writer import file_contents, toml_text
 from daexact._model.distribution import Distribution, require_distinct
 from daexact._model.loss import Loss
+from daexact._storage import write_file
 from daexact.classes import CLASSES, Family, HypothesisClass, class_named
 from daexact.errors import InvalidInput, Undefined, quoted, suggestion
 
@@ -115,19 +118,21 @@ class Case:
 
     def replace(self, **changes: Any) -> Case:
         """Return a copy with some of the constructor's keywords changed."""
-        names = ("target", "sources", "hypotheses", "loss", "points", "title", "claims")
-        return Case(**({name: getattr(self, name) for name in names} | changes))
+        return Case(**(self._keywords() | changes))
+
+    def to_table(self) -> dict[str, Any]:
+        """Return the contents of this case's file, as plain lists, integers and strings."""
+        claims = list(map(asdict, self.claims))
+        return file_contents(
+            self.title, self.points, self.loss, self.domains, self.hypotheses, claims
+        )
 
     def to_toml(self) -> str:
         """Return the text of this case's file."""
-        from daexact._model.case_writer import case_text
-
-        return case_text(self)
+        return toml_text(self.to_table())
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write this case's file. One that exists is kept unless `overwrite` is set."""
-        from daexact._storage import write_file
-
         write_file(path, self.to_toml(), overwrite=overwrite)
 
     def __eq__(self, other: object) -> bool:
@@ -137,19 +142,21 @@ class Case:
         return hash(tuple(domain.masses for domain in self.domains))
 
     def __copy__(self) -> Case:
-        twin = object.__new__(Case)  # Without this, copying would go through the file's text.
+        twin = object.__new__(Case)  # Without this, copying would build the case again.
         vars(twin).update(vars(self))
         return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from daexact._model.case_reader import loads
-
-        return loads, (self.to_toml(),)
+        return partial(Case, **self._keywords()), ()  # A family need not pickle.
 
     def __repr__(self) -> str:
         if len(self.points) > 50:
             return f"<case on {len(self.points)} points with {len(self.domains)} domains>"
         return f"daexact.loads('''\n{self.to_toml()}''')"
+
+    def _keywords(self) -> dict[str, Any]:
+        names = ("target", "sources", "hypotheses", "loss", "points", "title", "claims")
+        return {name: getattr(self, name) for name in names}
 
     def _check_labels(self, domain: Distribution, index: int) -> None:
         if self.loss.is_zero_one and (labels := domain.labels) is not None:

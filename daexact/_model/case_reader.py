@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
+from inspect import signature
 from os import PathLike
 from typing import Any
 
@@ -12,14 +13,14 @@ from daexact._exact.points import Points
 from daexact._exact.rationals import read_decimal
 from daexact._exact.vectors import as_list
 from daexact._model.case import Case, StoredClaim, domain_key
+from daexact._model.case_writer import FORMAT
 from daexact._model.distribution import Distribution, require_distinct
 from daexact._model.grid import Grid
 from daexact._model.tables import checked_table
 from daexact._storage import as_path, read_text
-from daexact.classes import HypothesisClass, class_named
+from daexact.classes import CLASSES, HypothesisClass, class_named
 from daexact.errors import InvalidInput, located, quoted
 
-FORMAT = 1
 _MASS_KEYS = ("probs", "weights", "density")
 _SETTINGS = ("format", "title", "points", "grid", "loss")
 _WAYS_OUT = {
@@ -82,7 +83,7 @@ def parse_toml(text: str) -> dict[str, Any]:
     except InvalidInput:
         raise
     except ValueError:  # Python's own limit on the length of an integer.
-        raise InvalidInput("an integer has over 4,300 digits. Put it in quotes.") from None
+        raise InvalidInput("an integer is too long for TOML. Put it in quotes.") from None
 
 
 def case_from_table(contents: Mapping[str, Any]) -> Case:
@@ -126,7 +127,7 @@ def _tables(value: object) -> list[object]:
 def _section(value: object, name: str, **keys: tuple[str, ...]) -> dict[str, Any]:
     """Check a table's keys. TOML gives it every line below its head, whatever was meant."""
     for key in value if isinstance(value, Mapping) else ():
-        if str(key).lower() in _SETTINGS:
+        if str(key).lower() in set(_SETTINGS) - set(keys["optional"]):
             raise InvalidInput(
                 f"{name}.{key} is not a known key. {key} belongs to the whole case: move it to "
                 "the top of the file, above the first [table]."
@@ -168,7 +169,8 @@ def _distribution(
 def _hypotheses(value: object) -> HypothesisClass:
     if not isinstance(value, Mapping):
         raise InvalidInput(f"hypotheses is {quoted(value)}. {_WAYS_OUT['hypotheses']}")
-    table = _section(value, "hypotheses", optional=("class", "range", "cuts", "count", "rows"))
+    options = {key.lower(): key for kind in CLASSES.values() for key in signature(kind).parameters}
+    table = _section(value, "hypotheses", optional=("class", *options))
     if "class" not in table:
         likely = "table" if "rows" in table else "thresholds"
         raise InvalidInput(f'hypotheses.class is missing. Add a line such as class = "{likely}".')
@@ -176,7 +178,7 @@ def _hypotheses(value: object) -> HypothesisClass:
     if not isinstance(name, str):
         raise InvalidInput(f"hypotheses.class is {quoted(name)}; it must be a name in quotes.")
     with located("hypotheses"):
-        return class_named(name, table)
+        return class_named(name, {options[key]: entry for key, entry in table.items()})
 
 
 def _claim(value: object, number: int) -> StoredClaim:

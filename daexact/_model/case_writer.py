@@ -1,23 +1,25 @@
-"""Writing case files."""
+"""The contents and the text of a case file, from a case's parts."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 import tomli_w
 
-from daexact._exact.rationals import fraction_text
-from daexact._model.case import Case
-from daexact._model.case_reader import FORMAT
+from daexact._exact.points import Points
+from daexact._exact.rationals import fraction_text, to_fraction
 from daexact._model.distribution import NO_LABEL, Distribution
+from daexact._model.loss import Loss
+from daexact.classes import HypothesisClass
 
+FORMAT = 1
 _FLAT_LIST = re.compile(r"\[\n((?: +[^ \[\]\n]+,\n)++) *\]")
 
 
-def case_text(case: Case) -> str:
-    """Return TOML that reads back as the same case."""
-    table = case_table(case)
+def toml_text(contents: Mapping[str, Any]) -> str:
+    """Write what `file_contents` gives, with each list of numbers on one line."""
+    table = dict(contents)
     claims = [f"\n[[claim]]\n{tomli_w.dumps(claim)}" for claim in table.pop("claim", [])]
     # tomli_w gives each entry of a list its own line, and never breaks a line inside a string.
     text = _FLAT_LIST.sub(
@@ -26,24 +28,29 @@ def case_text(case: Case) -> str:
     return text + "".join(claims)
 
 
-def case_table(case: Case) -> dict[str, Any]:
+def file_contents(
+    title: str,
+    points: Points,
+    loss: Loss,
+    domains: Sequence[Distribution],
+    hypotheses: HypothesisClass,
+    claims: Sequence[Mapping[str, str]],
+) -> dict[str, Any]:
     """Return the contents of a case's file, as plain lists, integers and strings."""
     table: dict[str, Any] = {"format": FORMAT}
-    if case.title:
-        table["title"] = case.title
-    points = _plain(case.points[index] for index in range(len(case.points)))
-    if points != list(range(len(points))):
-        table["points"] = points
-    if not case.loss.is_zero_one:
-        is_power = case.loss.name == "power"
-        table["loss"] = {"q": _plain(case.loss.exponent)} if is_power else case.loss.name
-    table["target"] = _domain(case.target)
-    if case.sources:
-        table["source"] = [_domain(source) for source in case.sources]
-    options = {key: _plain(value) for key, value in case.hypotheses.options().items()}
-    table["hypotheses"] = {"class": case.hypotheses.name} | options
-    if case.claims:
-        table["claim"] = [{"text": claim.text, "expect": claim.expect} for claim in case.claims]
+    if title:
+        table["title"] = title
+    listed = _plain(points[index] for index in range(len(points)))
+    if listed != list(range(len(listed))):
+        table["points"] = listed
+    if not loss.is_zero_one:
+        table["loss"] = {"q": _plain(loss.exponent)} if loss.name == "power" else loss.name
+    table["target"], *sources = map(_domain, domains)
+    if sources:
+        table["source"] = sources
+    table["hypotheses"] = {"class": hypotheses.name} | _plain(hypotheses.options())
+    if claims:
+        table["claim"] = list(claims)
     return table
 
 
@@ -56,9 +63,15 @@ def _domain(domain: Distribution) -> dict[str, Any]:
     return table
 
 
-def _plain(value: Fraction | int | Iterable[Any]) -> Any:
+def _plain(value: object) -> Any:
+    if isinstance(value, str | bool):
+        return value
     if isinstance(value, Fraction | int):
         # TOML promises 64-bit integers only, so anything else is written as text.
         fits = value.denominator == 1 and abs(value.numerator) < 2**63
         return int(value) if fits else fraction_text(value)
-    return [_plain(entry) for entry in value]
+    if isinstance(value, Mapping):  # TOML has no None, so such a key is left to its default.
+        return {key: _plain(entry) for key, entry in value.items() if entry is not None}
+    if isinstance(value, Iterable):
+        return [_plain(entry) for entry in value]
+    return _plain(to_fraction(value, "An option of the class"))

@@ -14,7 +14,6 @@ from daexact._display.result import Result
 from daexact._exact.points import Points
 from daexact._exact.rationals import fraction_text, to_count, to_fraction
 from daexact._model.case import Case
-from daexact._model.case_writer import case_table
 from daexact._model.distribution import Distribution
 from daexact._model.grid import Grid
 from daexact.classes import AllFunctions, HypothesisClass, Table, Thresholds
@@ -252,7 +251,7 @@ class CaseFile(Result):
     saved_as: str | None = None
 
     def fields(self) -> dict[str, object]:
-        return case_table(self.case)
+        return self.case.to_table()
 
     def blocks(self) -> Iterator[Block]:
         if self.saved_as is None:

@@ -186,5 +186,7 @@ def plain(value: Fraction) -> int | Fraction:
 def _written(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_written, value))}]"
+    if isinstance(value, bool) or not isinstance(value, Fraction | int):
+        return repr(value)
     text = fraction_text(value)
     return repr(text) if "/" in text else text
