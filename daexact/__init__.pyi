@@ -1,4 +1,3 @@
-from ._claims.verdict import Verdict as Verdict
 from ._compare import compare as compare
 from ._exact.reals import Enclosure as Enclosure
 from ._minimax.minimax import minimax as minimax
@@ -26,6 +25,7 @@ from ._quantities.risks import min_risk as min_risk
 from ._quantities.risks import minimisers as minimisers
 from ._quantities.risks import risk as risk
 from ._search import search as search
+from ._verdicts.verdict import Verdict as Verdict
 from .catalogue import construct as construct
 from .catalogue import lectures as lectures
 from .catalogue import rank_bounds as rank_bounds

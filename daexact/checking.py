@@ -1,23 +1,45 @@
 """Checking claims on cases, on case files and on folders of them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, overload
 
 from daexact._budget import counted_off
-from daexact._claims.checking import check_case
-from daexact._claims.verdict import Verdict, overall
+from daexact._claims.checking import Check, check_case
 from daexact._display.blocks import Block, Heading, Listing, Paragraph
-from daexact._display.result import Result
 from daexact._model.case import Case
 from daexact._model.case_reader import case_files, load
+from daexact._verdicts.judgement import Judgement
+from daexact._verdicts.outline import Outline
+from daexact._verdicts.reach import CaseFiles
+from daexact._verdicts.scope import Scope
+from daexact._verdicts.verdict import Verdict, overall
 from daexact.errors import InvalidInput, located
 
 if TYPE_CHECKING:
     from daexact.catalogue import Ranking
+    from daexact.sampling import SampledCheck
 
 _NAMED = 10
+
+
+@overload
+def check(
+    claim: str, case: Case, *, constants: Mapping[str, object] | None = None, n: None = None
+) -> Check: ...
+
+
+@overload
+def check(
+    claim: str,
+    case: Case,
+    *,
+    constants: Mapping[str, object] | None = None,
+    n: Iterable[SupportsIndex | str] | SupportsIndex,
+    delta: object = None,
+    least: str | None = None,
+) -> "SampledCheck": ...
 
 
 def check(
@@ -28,7 +50,7 @@ def check(
     n: object = None,
     delta: object = None,
     least: str | None = None,
-) -> Any:
+) -> "Check | SampledCheck":
     """Check a claim on a case, for every free hypothesis and every tie.
 
     With sample sizes `n`, find the exact probability that it fails, which may be at most `delta`,
@@ -49,13 +71,13 @@ def check(
 class Checked(NamedTuple):
     """One claim's result on one case, and the verdict it should get if the case says so."""
 
-    result: Any
+    result: "Check | SampledCheck"
     expected: str | None = None
 
     @property
     def verdict(self) -> Verdict:
         """For a case's own claim, `holds` means that it got the expected verdict."""
-        found: Verdict = self.result.verdict
+        found = self.result.verdict
         if self.expected is None:
             return found
         if found == self.expected:
@@ -86,21 +108,14 @@ class CaseReport:
 
 
 @dataclass(frozen=True)
-class CaseChecks(Result):
+class CaseChecks(Judgement):
     """The results on some case files, and one verdict for them all."""
 
     results: Sequence[CaseReport]
 
-    @property
-    def verdict(self) -> Verdict:
-        return _combined([each for report in self.results for each in report.checks])
-
-    def __bool__(self) -> bool:
-        return self.verdict == Verdict.HOLDS
-
     def fields(self) -> dict[str, object]:
         alone = self.results[0].fields() if len(self.results) == 1 else {}
-        return {**alone, "verdict": self.verdict, "results": self.results}
+        return {**super().fields(), **alone, "results": self.results}
 
     def blocks(self) -> Iterator[Block]:
         is_alone = len(self.results) == 1
@@ -121,7 +136,9 @@ class CaseChecks(Result):
         elif not any(report.checks for report in self.results):
             yield Paragraph("No claim was given or stored, so none was checked.")
         elif not is_alone:
-            yield Paragraph(f"Over {len(self.results)} cases: {self.verdict}.")
+            yield Paragraph(
+                f"Over {len(self.results)} cases: {self.verdict}.\nScope: {self.scope}."
+            )
         if stored or not is_alone:
             yield from self._exceptions()
 
@@ -159,7 +176,12 @@ def check_cases(
                 reports.append(CaseReport(path, [Checked(check(claim, case, **options))]))
             else:
                 reports.append(_own_claims(path, case, options))
-    return CaseChecks(reports)
+    checks = [each for report in reports for each in report.checks]
+    coverage = Scope(Outline(), CaseFiles(len(reports)))
+    if claim is not None:
+        own = checks[0].result.coverage
+        coverage = own if len(checks) == 1 else replace(own, reach=coverage.reach)
+    return CaseChecks(_combined(checks), coverage, reports)
 
 
 def _combined(checks: Sequence[Checked]) -> Verdict:

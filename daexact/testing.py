@@ -11,13 +11,13 @@ from hypothesis import HealthCheck, Phase, currently_in_test_context, given, rej
 from numpy.typing import NDArray
 
 from daexact._claims.checking import Check
-from daexact._claims.verdict import Verdict
 from daexact._display.numbers import number_text
 from daexact._exact.rationals import fraction_text, to_count, to_fraction
 from daexact._exact.reals import log, sign
 from daexact._model.case import Case, StoredClaim, as_class
 from daexact._quantities.attained import Attained
 from daexact._quantities.divergences import dh, hdh, tv
+from daexact._verdicts.verdict import Verdict
 from daexact.checking import check
 from daexact.classes import HypothesisClass
 from daexact.errors import InvalidInput, quoted, suggestion

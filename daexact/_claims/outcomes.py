@@ -7,7 +7,7 @@ from daexact._claims import tree
 from daexact._claims.evaluator import Bindings, Evaluator
 from daexact._claims.shortcuts import Pieces, Slopes, union
 from daexact._claims.tree import Claim, Statement, Variable
-from daexact._claims.verdict import Verdict
+from daexact._verdicts.verdict import Verdict
 from daexact.errors import InvalidInput, Undefined
 
 

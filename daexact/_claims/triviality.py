@@ -8,9 +8,9 @@ from daexact._claims.builtins import constant_value
 from daexact._claims.evaluator import Evaluator
 from daexact._claims.outcomes import verdict_on
 from daexact._claims.tree import Claim, Term
-from daexact._claims.verdict import Verdict
 from daexact._exact.reals import enclosure
 from daexact._model.case import Case
+from daexact._verdicts.verdict import Verdict
 from daexact.errors import TooLarge
 
 _MIRRORED: dict[str, tree.Relation] = {"<": ">", "<=": ">=", ">=": "<=", ">": "<"}

@@ -15,7 +15,6 @@ from daexact._claims import tree
 from daexact._claims.checking import Check, check_case, quantified_text
 from daexact._claims.parser import parse
 from daexact._claims.settings import Setting, settings, settings_text, with_setting
-from daexact._claims.verdict import Verdict
 from daexact._display.cases import counted
 from daexact._exact.points import Points
 from daexact._exact.rationals import fraction_text, to_count
@@ -28,6 +27,7 @@ from daexact._search.kernel import sweep_block
 from daexact._search.plan import Layout, Plan, Scope, Tile, Worst, plan_for, worst_in
 from daexact._search.result import Search, SearchInterrupted
 from daexact._search.states import distribution_count
+from daexact._verdicts.verdict import Verdict
 from daexact.classes import HypothesisClass
 from daexact.errors import InvalidInput
 from daexact.limits import rough

@@ -5,12 +5,12 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, permutations, product
 from typing import Any
 
-from daexact._claims.verdict import Verdict
 from daexact._display.blocks import Block, Heading, Sheet
 from daexact._exact.reals import Real
 from daexact._model.case import Case
 from daexact._quantities.gaps import divergence
 from daexact._quantities.risks import risk
+from daexact._verdicts.verdict import Verdict
 from daexact.catalogue import algebra
 from daexact.catalogue.measures import Subject
 from daexact.catalogue.outcome import Outcome

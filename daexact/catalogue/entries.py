@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from daexact import limits
-from daexact._claims.verdict import Verdict
 from daexact._model.case_reader import parse_toml
 from daexact._model.tables import checked_table
 from daexact._storage import read_text
+from daexact._verdicts.verdict import Verdict
 from daexact.errors import InvalidInput, located, quoted, suggestion
 
 Given: TypeAlias = Mapping[str, Any]

@@ -11,13 +11,13 @@ from daexact._claims import tree
 from daexact._claims.checking import Check, check_case
 from daexact._claims.parser import parse
 from daexact._claims.printing import to_text
-from daexact._claims.verdict import Verdict, overall
 from daexact._display.blocks import Cell
 from daexact._display.result import Result
 from daexact._exact.rationals import to_fraction
 from daexact._exact.reals import Real, sqrt
 from daexact._model.case import Case
 from daexact._model.case_reader import load
+from daexact._verdicts.verdict import Verdict, overall
 from daexact.catalogue import cubes
 from daexact.catalogue.checks import CHECKS
 from daexact.catalogue.constructions import CONSTRUCTIONS, construct

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from daexact._claims.verdict import Verdict
 from daexact._display.blocks import Block, Cell, Paragraph, Sheet
 from daexact._display.result import Result
+from daexact._verdicts.verdict import Verdict
 
 
 @dataclass(frozen=True)

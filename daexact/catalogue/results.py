@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from daexact._claims.verdict import Verdict, overall
 from daexact._display.blocks import Block, Cell, Heading, Paragraph, Sheet
 from daexact._display.cases import counted
 from daexact._display.result import Result
 from daexact._model.case import Case
+from daexact._verdicts.verdict import Verdict, overall
 from daexact.catalogue.entries import Entry, Evidence, Given
 from daexact.catalogue.scopes import statement_scope
 from daexact.catalogue.stories import evidence_blocks, story

@@ -7,8 +7,8 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from daexact._claims.parser import parse
-from daexact._claims.verdict import Verdict
 from daexact._display.cases import counted
+from daexact._verdicts.verdict import Verdict
 from daexact.catalogue.entries import Evidence, Given
 
 if TYPE_CHECKING:

@@ -7,11 +7,10 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from daexact._claims.checking import Check
-from daexact._claims.printing import formulas
-from daexact._claims.verdict import Verdict, overall
 from daexact._display.blocks import Block, Cell, Formula, Heading, Paragraph, Sheet
 from daexact._display.cases import case_blocks, case_summary
 from daexact._model.case import Case
+from daexact._verdicts.verdict import Verdict, overall
 from daexact.catalogue import cubes
 from daexact.catalogue.constructions import CONSTRUCTIONS
 from daexact.catalogue.entries import Entry
@@ -110,7 +109,7 @@ def _checked(found: Examined, seen: set[Case | str]) -> Iterator[Block]:
     if isinstance(result, Outcome) and evidence.method == "run":
         yield Paragraph(result.question)
     elif claim := getattr(found.trials[0].result, "claim", None):
-        yield from formulas(claim)
+        yield from claim.formulas()
     if remarks := [each for each in (*measures, *_sampling(found)) if each not in seen]:
         seen.update(each for each in remarks if not each.startswith("The claim"))
         yield Paragraph(" ".join(remarks))

@@ -14,13 +14,13 @@ from daexact._claims.outcomes import verdict_on
 from daexact._claims.parser import parse
 from daexact._claims.printing import formulas
 from daexact._claims.settings import settings, with_setting
-from daexact._claims.verdict import Verdict
 from daexact._display.blocks import Block, Paragraph
 from daexact._display.numbers import short_text
 from daexact._display.result import Result
 from daexact._exact.reals import power
 from daexact._model.case_reader import loads
 from daexact._model.loss import Loss
+from daexact._verdicts.verdict import Verdict
 from daexact.certificates.checker import Checker, Rejected
 from daexact.certificates.format import Certificate
 from daexact.certificates.terms import Outside

@@ -10,8 +10,8 @@ from daexact._budget import OutOfTime, checkpoint, time_limit
 from daexact._claims import tree
 from daexact._claims.parser import parse
 from daexact._claims.settings import settings, with_setting
-from daexact._claims.verdict import Verdict
 from daexact._model.case import Case
+from daexact._verdicts.verdict import Verdict
 from daexact.prover.examples import simplest
 from daexact.prover.hunting import Hunt
 from daexact.prover.proving import require_population

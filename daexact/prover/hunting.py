@@ -11,10 +11,10 @@ from daexact._budget import OutOfTime, checkpoint
 from daexact._claims import tree
 from daexact._claims.builtins import written_out
 from daexact._claims.settings import Setting, with_setting
-from daexact._claims.verdict import Verdict
 from daexact._display.cases import counted
 from daexact._exact.constraints import Rational
 from daexact._model.loss import ZERO_ONE, Loss
+from daexact._verdicts.verdict import Verdict
 from daexact.certificates.rechecking import covers
 from daexact.prover.shrinking import distributions
 from daexact.prover.sketches import Grid, Sketch

@@ -13,9 +13,9 @@ from daexact._claims import tree
 from daexact._claims.builtins import difference
 from daexact._claims.settings import Setting, with_setting
 from daexact._claims.tree import Comparison
-from daexact._claims.verdict import Verdict
 from daexact._display.numbers import number_text
 from daexact._exact.linear import Constraint, maximise
+from daexact._verdicts.verdict import Verdict
 from daexact.certificates.checker import Checker
 from daexact.certificates.format import Exclusion
 from daexact.certificates.goals import Event, Goal, statements

@@ -6,8 +6,8 @@ from fractions import Fraction
 from daexact._budget import OutOfTime, time_limit
 from daexact._claims.settings import settings
 from daexact._claims.tree import Claim
-from daexact._claims.verdict import Verdict
 from daexact._exact.rationals import to_fraction
+from daexact._verdicts.verdict import Verdict
 from daexact.certificates.rechecking import parse_for_loss
 from daexact.errors import InvalidInput, quoted
 from daexact.prover.results import Decision

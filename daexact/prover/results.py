@@ -8,11 +8,11 @@ from daexact._claims.checking import Check
 from daexact._claims.printing import formulas
 from daexact._claims.settings import Setting, settings_text
 from daexact._claims.tree import Claim
-from daexact._claims.verdict import Verdict
 from daexact._display.blocks import Block, Heading, Paragraph
 from daexact._display.cases import case_blocks
 from daexact._display.result import Result
 from daexact._model.case import Case
+from daexact._verdicts.verdict import Verdict
 from daexact.certificates import Certificate
 
 

@@ -12,12 +12,12 @@ from daexact._claims.builtins import constant_value
 from daexact._claims.checking import Check, check_case, quantified_text
 from daexact._claims.printing import formula, to_text
 from daexact._claims.settings import Setting, settings_text, with_setting
-from daexact._claims.verdict import Verdict
 from daexact._display.blocks import Block, Paragraph
 from daexact._display.cases import case_summary, counted
 from daexact._display.numbers import short_text
 from daexact._exact.reals import Irrational, enclosure
 from daexact._model.case import StoredClaim
+from daexact._verdicts.verdict import Verdict
 from daexact.certificates.checker import Checker
 from daexact.certificates.format import Certificate, Exclusion
 from daexact.certificates.goals import Event, Goal, failures, statements

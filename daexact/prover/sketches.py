@@ -10,12 +10,12 @@ from typing import NamedTuple, TypeAlias
 from daexact._claims.evaluator import Evaluator
 from daexact._claims.outcomes import verdict_on
 from daexact._claims.tree import Claim
-from daexact._claims.verdict import Verdict
 from daexact._exact.constraints import Rational
 from daexact._exact.points import Points
 from daexact._model.case import Case
 from daexact._model.distribution import Distribution
 from daexact._model.loss import ZERO_ONE, Loss
+from daexact._verdicts.verdict import Verdict
 from daexact.certificates.facts import differs
 from daexact.certificates.goals import Goal
 from daexact.classes import Table

@@ -11,7 +11,7 @@ from daexact._budget import checkpoint
 from daexact._claims import tree
 from daexact._claims.builtins import written_out
 from daexact._claims.settings import Setting
-from daexact._claims.verdict import Verdict
+from daexact._verdicts.verdict import Verdict
 from daexact.classes import Table
 from daexact.errors import TooLarge
 from daexact.prover.sketches import Grid, Sketch

@@ -103,4 +103,4 @@ def _printed_claims(statement: Statement) -> Iterator[Block]:
     for index, claim in enumerate(c for c in found.values() if c.is_sampled or not is_sampled):
         if index:
             yield Paragraph("and")
-        yield from formulas(claim)
+        yield from claim.formulas() if hasattr(claim, "formulas") else formulas(claim)

@@ -7,22 +7,23 @@ from functools import cached_property
 from typing import NamedTuple
 
 from daexact._budget import counted_off
-from daexact._claims.checking import quantified_text
 from daexact._claims.evaluator import Evaluator
 from daexact._claims.findings import Finding
 from daexact._claims.outcomes import outcomes
+from daexact._claims.outline import outline
 from daexact._claims.parser import parse
-from daexact._claims.printing import formulas
-from daexact._claims.settings import Setting, settings, settings_text, with_setting
+from daexact._claims.settings import Setting, settings, with_setting
 from daexact._claims.tree import Claim
-from daexact._claims.verdict import Verdict, overall
 from daexact._display.blocks import Block, Paragraph, Sheet
-from daexact._display.cases import case_summary
 from daexact._display.numbers import number_text, short_text
-from daexact._display.result import Result
 from daexact._exact.rationals import to_fraction
 from daexact._exact.reals import Irrational, Real
 from daexact._model.case import Case, require_case
+from daexact._verdicts.judgement import Judgement
+from daexact._verdicts.reach import OneCase
+from daexact._verdicts.scope import AllSamples, Scope
+from daexact._verdicts.values import values_text
+from daexact._verdicts.verdict import Verdict, overall
 from daexact.classes import Hypothesis
 from daexact.errors import InvalidInput, Undecided, quoted
 from daexact.limits import SAMPLING_WORK
@@ -30,7 +31,7 @@ from daexact.sampling.empirical import EmpiricalRisks
 from daexact.sampling.erm_claims import ErmClaim
 from daexact.sampling.judging import Judge, Sampled, tally_each
 from daexact.sampling.needs import NEVER, NOTHING, Need, Question, Sample, Tally
-from daexact.sampling.sizes import Sizes, require_affordable, sample_sizes, sizes_text
+from daexact.sampling.sizes import Sizes, require_affordable, sample_sizes
 from daexact.sampling.tabulated import Tabulated
 
 _CHEAP = 50_000_000
@@ -46,17 +47,14 @@ class Drawn(NamedTuple):
 
 
 @dataclass(frozen=True)
-class SampledCheck(Result):
+class SampledCheck(Judgement):
     """A claim's verdict over all the samples of some sizes.
 
     `sample` is one on which the claim fails or is undefined or, if a least constant was found,
     one that needs all of it. `finding` shows the claim there.
     """
 
-    verdict: Verdict
-    claim: Claim = field(repr=False)
     case: Case = field(repr=False)
-    scope: str = field(repr=False)
     n: Sizes
     delta: Fraction
     failure_probability: Fraction
@@ -78,9 +76,6 @@ class SampledCheck(Result):
         """The square of `least`, which is often rational where `least` is not."""
         return None if self.least is None else self.least * self.least
 
-    def __bool__(self) -> bool:
-        return self.verdict == Verdict.HOLDS
-
     def fields(self) -> dict[str, object]:
         least = {
             "least": self.least,
@@ -89,10 +84,7 @@ class SampledCheck(Result):
         }
         sample = [drawn._asdict() for drawn in self.sample]
         return {
-            "verdict": self.verdict,
-            "claim": self.claim.text,
-            "scope": self.scope,
-            "free": [variable.name for variable in self.claim.free],
+            **super().fields(),
             "n": self.n,
             "delta": self.delta,
             "failure_probability": self.failure_probability,
@@ -104,13 +96,12 @@ class SampledCheck(Result):
         }
 
     def blocks(self) -> Iterator[Block]:
-        yield from formulas(self.claim)
-        yield Paragraph(f"{self.verdict}: {self.scope}.")
+        yield from super().blocks()
         if self.verdict == Verdict.INAPPLICABLE:
             yield Paragraph("No sample meets the premises.")
             return
         if self.setting:
-            yield Paragraph(f"At {settings_text([self.setting])}:")
+            yield Paragraph(f"At {values_text([self.setting])}:")
         yield Paragraph(" ".join(self._sentences()))
         if self.sample:
             role = "needs all of it" if self.least is not None else "shows this"
@@ -198,16 +189,10 @@ def check_sampled(
         shown = NEVER if granted is None else granted
         example = None if shown == NOTHING else tally.example(shown)
         sample, finding = examiner.rechecked(questions[index], example, shown)
-    scope = (
-        f"on this case ({case_summary(case)}), over all samples of {sizes_text(sizes)}"
-        f"{quantified_text(parsed, combinations)}, "
-        f"allowing a chance of failure of {short_text(allowed)}"
-    )
     return SampledCheck(
         verdict,
-        parsed,
+        Scope(outline(parsed), OneCase(case), combinations, samples=AllSamples(sizes, allowed)),
         case,
-        scope,
         sizes,
         allowed,
         max(failures),

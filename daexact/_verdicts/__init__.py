@@ -1,0 +1,1 @@
+"""What every verdict shares: its name, its scope, and the opening of its result."""

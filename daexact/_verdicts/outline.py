@@ -1,0 +1,24 @@
+"""All that a result knows about its claim."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from daexact._display.blocks import Formula
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A few plain facts about a claim, so that results and scopes never read its tree.
+
+    `free` names its free hypotheses, and `builtins` the divergences that it uses.
+    """
+
+    text: str = ""
+    free: tuple[str, ...] = ()
+    has_picks: bool = False
+    has_premises: bool = False
+    is_sampled: bool = False
+    sources: int = 0
+    builtins: frozenset[str] = frozenset()
+    formulas: Callable[[], Iterable[Formula]] = field(default=tuple, repr=False, compare=False)
+    """Gives its statements, ready to show. Most results are never shown, so this waits."""

@@ -1,0 +1,179 @@
+"""The cases that a verdict reaches: every one, a given one, or those that were tried."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import ClassVar, NamedTuple
+
+from daexact._display.cases import case_summary, counted
+from daexact._display.numbers import short_text
+from daexact._exact.reals import power
+from daexact._model.case import Case
+from daexact._model.loss import Loss
+from daexact._verdicts.outline import Outline
+from daexact._verdicts.verdict import Verdict
+from daexact.classes import HypothesisClass
+from daexact.limits import rough
+
+
+class Reach(ABC):
+    """A set of cases. `phrase` is its part of a scope's sentence."""
+
+    is_exhaustive: ClassVar[bool] = True
+    """Whether the whole claim was settled there, for all its hypotheses and constants."""
+
+    @abstractmethod
+    def phrase(self, claim: Outline, verdict: Verdict) -> str: ...
+
+
+@dataclass(frozen=True)
+class NoCase(Reach):
+    is_exhaustive = False
+
+    def phrase(self, claim: Outline, verdict: Verdict) -> str:
+        return "nothing is shown"
+
+
+@dataclass(frozen=True)
+class OneCase(Reach):
+    case: Case
+
+    def phrase(self, claim: Outline, verdict: Verdict) -> str:
+        return f"on this case ({case_summary(self.case)})"
+
+
+@dataclass(frozen=True)
+class FoundCase(Reach):
+    """A counterexample, which the result goes on to show."""
+
+    case: Case
+    is_exhaustive = False
+
+    def phrase(self, claim: Outline, verdict: Verdict) -> str:
+        return f"false on the case below ({case_summary(self.case)})"
+
+
+@dataclass(frozen=True)
+class CaseFiles(Reach):
+    count: int
+
+    def phrase(self, claim: Outline, verdict: Verdict) -> str:
+        files = counted(self.count, "case file")
+        if not claim.text:
+            return f"for the claims stored in {files}, each against its expected verdict"
+        return f"on {'at least one of ' if verdict == Verdict.REFUTED else ''}{files}"
+
+
+@dataclass(frozen=True)
+class EveryCase(Reach):
+    """Every finite class and distribution, under some losses.
+
+    Zero-one loss is covered with this many `labels`, and with `triangle` so is every symmetric
+    loss that has the triangle inequality with that factor. `sources` limits their number.
+    """
+
+    labels: int | None = 2
+    triangle: Fraction | None = None
+    sources: int | None = None
+
+    def covers(self, loss: Loss) -> bool:
+        """Say whether a loss is in reach. |y - y'|^q has the triangle factor 2^(q - 1), or 1."""
+        if self.triangle is None or loss.is_zero_one:
+            return loss.is_zero_one
+        return power(Fraction(2), loss.exponent - 1) <= self.triangle
+
+    def phrase(self, claim: Outline, verdict: Verdict) -> str:
+        parts = [] if self.sources is None else [f"with {counted(self.sources, 'source')}"]
+        parts += [", and ".join(self._losses(claim))]
+        parts += ["for every finite class, domain and distribution"]
+        if verdict == Verdict.INAPPLICABLE:
+            parts.insert(0, "nothing meets the premises")
+        elif verdict == Verdict.UNKNOWN:
+            parts.insert(0, "never false where it has a value")
+        return ", ".join(parts)
+
+    def _losses(self, claim: Outline) -> list[str]:
+        losses = []
+        if self.labels is not None:
+            labels = "two labels" if self.labels == 2 else counted(self.labels, "label")
+            losses.append(f"with {labels} (noisy or not) under zero-one loss")
+        if self.triangle is not None:
+            kind = "metric loss"
+            if self.triangle != 1:
+                kind = (
+                    "symmetric loss that is 0 exactly on equal values and has the "
+                    f"{short_text(self.triangle)}-triangle inequality"
+                )
+            losses.append(f"under every {kind}" + " with disc for hdh" * ("hdh" in claim.builtins))
+        return losses
+
+
+@dataclass(frozen=True)
+class EveryInstance(Reach):
+    """All masses with one denominator and all 0/1 labelings, for one class on a few points."""
+
+    hypotheses: HypothesisClass
+    members: int
+    points: int
+    denominator: int
+    domains: int
+    instances: int
+
+    def phrase(self, claim: Outline, verdict: Verdict) -> str:
+        kind = repr(self.hypotheses) if self.hypotheses.options() else self.hypotheses.name
+        if self.hypotheses.columns is not None:
+            kind = f"table of {counted(self.members, 'row')}"
+        return (
+            f"on {counted(self.points, 'point')} with class {kind} and zero-one loss, "
+            f"{'somewhere among' if verdict == Verdict.REFUTED else 'over'} all masses in "
+            f"multiples of 1/{self.denominator} and all 0/1 labelings of "
+            f"{counted(self.domains, 'domain')} ({rough(self.instances)} instances)"
+        )
+
+
+class Listed(NamedTuple):
+    """Every case with 0/1 labels, these points and denominator, and at most `members` if given."""
+
+    points: int
+    denominator: int
+    members: int | None = None
+
+    def __str__(self) -> str:
+        few = "" if self.members is None else f", up to {self.members} hypotheses"
+        masses = f" (masses in multiples of 1/{self.denominator}{few})" if self.points > 1 else ""
+        return counted(self.points, "point") + masses
+
+
+@dataclass(frozen=True)
+class TriedCases(Reach):
+    """Cases that hold no counterexample: some listed in full, and some `drawn` at random.
+
+    At `settled` of the constants' `settings` there is none at all.
+    """
+
+    listed: Sequence[Listed]
+    drawn: int
+    most_points: int
+    most_members: int
+    has_power_losses: bool
+    is_vacuous: bool = False
+    """Whether none of them met the premises."""
+    settled: int = 0
+    settings: int = 1
+    is_exhaustive = False
+
+    def phrase(self, claim: Outline, verdict: Verdict) -> str:
+        sizes = " or ".join(map(str, self.listed))
+        parts = [f"any case with binary labels on {sizes}"] if sizes else []
+        if self.drawn:
+            parts.append(
+                f"{counted(self.drawn, 'random case')} with up to {self.most_points} points and "
+                f"{self.most_members} hypotheses under zero-one loss"
+                + " and power losses"
+                * self.has_power_losses
+            )
+        text = f"no counterexample in {', nor in '.join(parts)}" if parts else "no case was tried"
+        if self.settled:
+            text += f"; none at all at {self.settled:,} of the {self.settings:,} settings"
+        return text + "; none of them met the premises" * self.is_vacuous
