@@ -178,7 +178,7 @@ def check_cases(
                 reports.append(_own_claims(path, case, options))
     checks = [each for report in reports for each in report.checks]
     coverage = Scope(Outline(), CaseFiles(len(reports)))
-    if claim is not None:
+    if claim is not None and checks:
         own = checks[0].result.coverage
         coverage = own if len(checks) == 1 else replace(own, reach=coverage.reach)
     return CaseChecks(_combined(checks), coverage, reports)

@@ -7,42 +7,12 @@ from fractions import Fraction
 from daexact._claims import tree
 from daexact._claims.tree import Node
 from daexact._display.blocks import Formula
+from daexact._display.latex_text import latex_name
+from daexact._display.notation import SYMBOLS
 from daexact._exact.rationals import decimal_text, fraction_text
 
 _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
-_GREEK = [
-    "alpha",
-    "beta",
-    "gamma",
-    "delta",
-    "epsilon",
-    "zeta",
-    "eta",
-    "theta",
-    "kappa",
-    "mu",
-    "nu",
-    "xi",
-    "pi",
-    "rho",
-    "sigma",
-    "tau",
-    "phi",
-    "chi",
-    "psi",
-    "omega",
-]
-_LATEX_NAMES = {name: f"\\{name}" for name in _GREEK} | {"eps": r"\epsilon", "lam": r"\lambda"}
-_LATEX_NAMES |= {"g′": "g'", "g″": "g''"}
-_LATEX_NAMES |= dict(zip("αβγδεζηθκμνξπρστφχψω", (f"\\{name}" for name in _GREEK), strict=True))
 _LATEX_RELATIONS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
-_LATEX_DIVERGENCES = {
-    "tv": r"d_{\mathrm{TV}}",
-    "dh": r"d_{\mathcal{H}}",
-    "hdh": r"d_{\mathcal{H}\Delta\mathcal{H}}",
-    "disc": r"\mathrm{disc}",
-    "lambda_star": r"\lambda^{*}",
-}
 
 
 def formulas(claim: tree.Claim) -> Iterator[Formula]:
@@ -159,7 +129,7 @@ def _text(node: Node) -> str:
 def _latex(node: Node) -> str:
     match node:
         case tree.Variable(name) | tree.Parameter(name) | tree.Named(name):
-            return _latex_name(name)
+            return latex_name(name)
         case tree.Labeling(domain):
             return f"f_{{{domain}}}"
         case tree.Constant(value):
@@ -173,7 +143,7 @@ def _latex(node: Node) -> str:
             return rf"\mathcal{{E}}_{{{domain}}}({_latex(function)})"
         case tree.Divergence(name, first, second):
             between = "" if (first, second) == (0, 1) else f"({first}, {second})"
-            return _LATEX_DIVERGENCES[name] + between
+            return SYMBOLS[name] + between
         case tree.SampleSize(domain):
             return f"n_{{{domain}}}"
         case tree.VcDimension():
@@ -206,7 +176,7 @@ def _latex(node: Node) -> str:
         case tree.Comparison(relation, left, right):
             return f"{_latex(left)} {_LATEX_RELATIONS[relation]} {_latex(right)}"
         case tree.Connective(_, _, name) if name:
-            return _latex_name(name)
+            return latex_name(name)
         case tree.Connective(kind, parts):
             return rf"\ \text{{{kind}}}\ ".join(to_latex(p, _binding(node) + 1) for p in parts)
         case tree.Not(tree.SameFunction(first, second)):
@@ -220,7 +190,7 @@ def _latex(node: Node) -> str:
         case tree.MassRelation():
             return _latex(_as_comparison(node))
         case tree.Define(name, value):
-            return f"{_latex_name(name)} := {_latex(value)}"
+            return f"{latex_name(name)} := {_latex(value)}"
         case tree.Pick(variable, among):
             return rf"{_latex(variable)} \in \arg{_latex(among)}"
         case tree.Assume(condition):
@@ -257,12 +227,3 @@ def _as_comparison(node: tree.MassRelation) -> tree.Comparison:
 def _latex_range(node: tree.Extremum | tree.Quantifier) -> str:
     test = "" if node.filter is None else rf",\ {_latex(node.filter)}"
     return rf"{', '.join(map(_latex, node.variables))} \in \mathcal{{H}}{test}"
-
-
-def _latex_name(name: str) -> str:
-    if name in _LATEX_NAMES:
-        return _LATEX_NAMES[name]
-    if indexed := re.fullmatch(r"([^\W\d_]+)_?([0-9]+)", name):
-        return f"{_latex_name(indexed[1])}_{{{indexed[2]}}}"
-    plain = re.sub(r"[^A-Za-z0-9_]", "?", name).replace("_", r"\_")
-    return plain if len(plain) == 1 else rf"\mathrm{{{plain}}}"

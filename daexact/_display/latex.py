@@ -20,7 +20,7 @@ def to_latex(blocks: Iterable[Block]) -> str:
     r"""Return the body of a document.
 
     >>> print(to_latex([Heading("50% of x ≤ 1")]), end="")
-    \subsection*{\raggedright 50\% of x $\le$ 1}
+    \subsection*{\raggedright 50\% of x \ensuremath{\leq} 1}
     """
     return "\n\n".join(map(_block, blocks)) + "\n"
 

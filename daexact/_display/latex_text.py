@@ -1,68 +1,117 @@
-"""Writing any text in ASCII that LaTeX prints and never obeys."""
+"""Writing any text, and any name, in ASCII that LaTeX prints and never obeys."""
 
 import re
 import unicodedata
+from functools import cache
+from typing import Any
 
 from daexact._display.text import inert
 
-_TEXT = {sign: f"\\{sign}" for sign in "#$%&_{}"} | {
-    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}",
-    "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}",
-    "[": "{[}", "]": "{]}", "`": "{`}", "\t": " ", "\n": " ", "\xa0": "~",
-    "…": r"\dots{}", "–": r"\textendash{}", "—": r"\textemdash{}", "─": "-",
-    "‘": "{`}", "’": "{'}", "“": "{``}",
-    "”": "{''}", "§": r"\S{}", "ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "ł": r"\l{}",
-    "Ł": r"\L{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "Œ": r"\OE{}", "ı": r"\i{}",
+# These could open an optional argument, form a ligature, or print as another glyph.
+_GUARDS = {
+    "[": "{[}", "]": "{]}", "`": "{`}", "|": r"\textbar", '"': r"\texttt{\char34}",
+    "\t": " ", "\n": " ", "─": "-",
 }  # fmt: skip
-_COMMANDS = (
-    "≤le ≥ge ≠ne ≈approx ≡equiv ∼sim ≲lesssim ≳gtrsim ≪ll ≫gg ≰nleq ≱ngeq ∝propto ±pm ×times "
-    "÷div ·cdot ⋅cdot •bullet ∘circ ∗ast ⊕oplus ∈in ∉notin ⊂subset ⊆subseteq ⊃supset ⊇supseteq "
-    "∪cup ∩cap ∖setminus ∅emptyset ∀forall ∃exists ¬neg ∧wedge ∨vee →to ←leftarrow ↦mapsto "
-    "↔leftrightarrow ⇒Rightarrow ⇐Leftarrow ⇔Leftrightarrow ∞infty √surd ∑sum ∏prod ∫int "
-    "∂partial ∇nabla ℓell ⌈lceil ⌉rceil ⌊lfloor ⌋rfloor ⟨langle ⟩rangle ‖Vert ✓checkmark "
-    "∎blacksquare αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ιiota κkappa "
-    "λlambda μmu µmu νnu ξxi πpi ρrho σsigma ςvarsigma τtau υupsilon φvarphi ϕphi χchi ψpsi "
-    "ωomega ΓGamma ΔDelta ∆Delta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega"
-)
-_MATH = (
-    {entry[0]: f"\\{entry[1:]}" for entry in _COMMANDS.split()}
-    | {a: rf"\mathrm{{{b}}}" for a, b in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)}
-    | {a: rf"\mathbb{{{b}}}" for a, b in zip("ℕℤℚℝℙ𝔼", "NZQRPE", strict=True)}
-    | {a: rf"\mathcal{{{b}}}" for a, b in zip("ℋℰℛ", "HER", strict=True)}
-    | {a: f"{{}}^{{{b}}}" for a, b in zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ", "0123456789+-n", strict=True)}
-    | {a: f"{{}}_{{{b}}}" for a, b in zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ", "0123456789ijk", strict=True)}
-    | {"−": "-", "′": "{}'", "″": "{}''", "½": r"\tfrac12", "°": r"{}^\circ"}
-)
-_ACCENTS = {
-    chr(0x300 + offset): accent
-    for offset, accent in zip(
-        (0, 1, 2, 3, 4, 6, 7, 8, 10, 11, 12, 39), "`'^~=u.\"rHvc", strict=True
+# pylatexenc writes these, and Cyrillic and script letters, with commands from other packages.
+_UNAVAILABLE = "«»ÐÞðþĄąĐđĘęĮįŉŊŋŲųƕƞəɛɸʔʞ˛ΐϒ‚„‹›⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞↜↝⇅⇵∟∯∰∱∻∾≆≋≌≙≛≸≹⊧⊨⊫⊶⊷⊹⊾⋘⋙⋨⋰⌆⌕♩♭♮♯⨏⨖"
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030c",
+        "grave acute hat tilde bar breve dot ddot check".split(),
+        strict=True,
     )
-}
-_WITH_ITS_ACCENTS = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
+)
+_LETTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
+_SPELT_GREEK = {
+    name: f"\\{name}"
+    for name in "alpha beta gamma delta epsilon zeta eta theta kappa mu nu xi pi rho sigma tau phi "
+    "chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split()
+} | {"eps": r"\epsilon", "lam": r"\lambda"}
 
 
 def latex_text(text: str) -> str:
     r"""Escape text. A character that plain LaTeX has no glyph for is written as its code point.
 
-    >>> print(latex_text(r"\input{x} ≤ λ* é 中"))
-    \textbackslash{}input\{x\} $\le$ $\lambda$* \'{e} {[}U+4E2D{]}\allowbreak{}
+    >>> print(latex_text(r"\input{x} ≤ é 中"))
+    \textbackslash{}input\{x\} \ensuremath{\leq} \'e {[}U+4E2D{]}\allowbreak{}
     """
-    letters = _WITH_ITS_ACCENTS.findall(unicodedata.normalize("NFC", inert(text)))
-    return re.sub("-(?=-)", "-{}", "".join(map(_letter, letters)))  # Two would make a dash.
+    written: str = _encoder().unicode_to_latex(inert(text))
+    return re.sub("-(?=-)", "-{}", written)  # Two would make a dash.
 
 
-def _letter(letter: str) -> str:
-    if letter in _TEXT:
-        return _TEXT[letter]
-    if letter in _MATH:
-        return f"${_MATH[letter]}$"
-    if letter.isascii():
-        return letter
-    parts = unicodedata.normalize("NFD", letter)
-    base, mark = parts[0], parts[1:]
-    if base in _MATH and mark == "\u0302":
-        return f"$\\hat{{{_MATH[base]}}}$"
-    if mark in _ACCENTS and base.isascii() and base.isalpha():
-        return f"\\{_ACCENTS[mark]}{{{base}}}"
-    return "".join(rf"{{[}}U+{ord(part):04X}{{]}}\allowbreak{{}}" for part in letter)
+def latex_name(name: str) -> str:
+    r"""Typeset any identifier as mathematics, which pdflatex and `to_mathml` both accept.
+
+    >>> print(*map(latex_name, ["ĥ", "Δ", "ε_src", "alpha1", "g′", "my_gap"]))
+    \hat{h} \Delta \varepsilon_{\mathrm{src}} \alpha_{1} g' \mathrm{my\_gap}
+    """
+    stem = name.rstrip("′″")
+    primes = name[len(stem) :].replace("″", "′′").replace("′", "'")
+    head, _, tail = stem.partition("_")
+    if indexed := re.fullmatch(r"([^\d_]+)_?([0-9]+)", stem):
+        return f"{_word(indexed[1])}_{{{indexed[2]}}}{primes}"
+    if tail and (head in _SPELT_GREEK or _LETTER.fullmatch(head)):
+        return f"{_word(head)}_{{{_word(tail)}}}{primes}"
+    return _word(stem) + primes
+
+
+def _word(word: str) -> str:
+    if word in _SPELT_GREEK:
+        return _SPELT_GREEK[word]
+    letters = [_symbol(letter) for letter in _LETTER.findall(unicodedata.normalize("NFKD", word))]
+    if len(letters) == 1:
+        return letters[0]
+    # A space ends a command's name, and takes no room in mathematics.
+    spaced = (each + " " * bool(re.search(r"\\[A-Za-z]+$", each)) for each in letters)
+    return rf"\mathrm{{{''.join(spaced)}}}"
+
+
+def _symbol(letter: str) -> str:
+    """Typeset one character, with the combining marks that follow it."""
+    base, marks = letter[0], letter[1:]
+    known = _glyphs().get(ord(base), base)
+    if found := re.fullmatch(r"[A-Za-z0-9]|\\_|\\ensuremath\{(\\[A-Za-z]+)\}", known):
+        symbol = found[1] or known
+    else:
+        symbol = rf"\text{{[U+{ord(base):04X}]}}"
+    for mark in marks:
+        symbol = f"\\{_ACCENTS[mark]}{{{symbol}}}" if mark in _ACCENTS else symbol + _symbol(mark)
+    return symbol
+
+
+@cache
+def _glyphs() -> dict[int, str]:
+    from pylatexenc.latexencode import get_builtin_uni2latex_dict
+
+    plain = {
+        code: latex.replace("mathscr", "mathcal")
+        for code, latex in get_builtin_uni2latex_dict().items()
+        if chr(code) not in _UNAVAILABLE and not re.search(r"cyr|CYR|mathscr\{[a-z]", latex)
+    }
+    return plain | {ord(sign): latex for sign, latex in _GUARDS.items()}
+
+
+@cache
+def _encoder() -> Any:
+    from pylatexenc import latexencode as library
+
+    rule = library.UnicodeToLatexConversionRule
+    return library.UnicodeToLatexEncoder(
+        conversion_rules=[
+            rule(library.RULE_CALLABLE, _accented),
+            rule(library.RULE_DICT, _glyphs()),
+        ],
+        replacement_latex_protection="braces-after-macro",
+        unknown_char_policy=lambda sign: rf"{{[}}U+{ord(sign):04X}{{]}}\allowbreak{{}}",
+        unknown_char_warning=False,
+    )
+
+
+def _accented(text: str, position: int) -> tuple[int, str] | None:
+    """Write a letter such as R̂, which has no glyph as text, as mathematics."""
+    letter = _LETTER.match(text, position)
+    assert letter is not None
+    is_known = letter[0].isascii() or (len(letter[0]) == 1 and ord(letter[0]) in _glyphs())
+    if is_known or not letter[0][0].isalpha() or "U+" in (written := _word(letter[0])):
+        return None
+    return len(letter[0]), rf"\ensuremath{{{written}}}"

@@ -6,6 +6,7 @@ from typing import Any
 
 from daexact._display.blocks import Block
 from daexact._display.json import jsonable
+from daexact._display.notation import with_notation
 from daexact._display.text import to_text
 
 
@@ -29,7 +30,7 @@ class Result(ABC):
         """Return LaTeX for the body of a document that loads amsmath and amssymb."""
         from daexact._display.latex import to_latex
 
-        return to_latex(self.blocks())
+        return to_latex(with_notation(self.blocks()))
 
     def __str__(self) -> str:
         return to_text(self.blocks())
@@ -37,4 +38,4 @@ class Result(ABC):
     def _repr_html_(self) -> str:
         from daexact._display.html import to_html
 
-        return to_html(self.blocks())
+        return to_html(with_notation(self.blocks()))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import groupby
 from typing import NamedTuple
 
 from daexact._budget import checkpoint
@@ -10,6 +11,8 @@ from daexact._claims import tree
 from daexact._claims.printing import formula, latex_number, to_latex, to_text
 from daexact._display.blocks import Block, Formula, Paragraph
 from daexact._display.cases import counted
+from daexact._display.latex_text import latex_name
+from daexact._display.notation import SYMBOLS
 from daexact._display.numbers import short_text
 from daexact._exact.constraints import Constraint, Rational, magnitude
 from daexact.certificates.facts import fact
@@ -19,6 +22,7 @@ from daexact.certificates.goals import Goal
 from daexact.prover.deciding import READABLE_CASES
 
 _READABLE_STEPS = 120
+_PLAIN = re.compile("[A-Za-z0-9,]+")
 _FACTS = {
     "triangle": "triangle inequality",
     "nonnegative": "never negative",
@@ -228,8 +232,14 @@ def _product(factor: Fraction, term: tuple[str, str] | None) -> tuple[str, str]:
 
 
 def _latex_words(words: str) -> str:
-    plain = "".join(c if c.isascii() and c.isalnum() else " " if c in " _" else "" for c in words)
-    return rf"\text{{{plain}}}"
+    """Typeset a step's reason, in which anything but plain words is a name."""
+    parts = []
+    for is_plain, run in groupby(words.split(), key=lambda word: bool(_PLAIN.fullmatch(word))):
+        if is_plain:
+            parts.append(rf"\text{{{' '.join(run)}}}")
+        else:
+            parts += [SYMBOLS.get(name) or latex_name(name) for name in run]
+    return r"\ ".join(parts)
 
 
 def _chained(lines: list[_Line]) -> list[_Line]:

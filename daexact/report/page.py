@@ -9,6 +9,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple
 
 from daexact._display.blocks import Block, Heading, Paragraph
+from daexact._display.notation import notation
 from daexact._storage import require_writable, write_file
 from daexact.errors import InvalidInput, quoted
 from daexact.report.figures import rendered
@@ -52,6 +53,7 @@ def _page(result: Lectures) -> str:
 
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
+    from daexact._display.html import to_html
     from daexact.report.lecture_figures import lecture_figures
 
     cards = [_card(statement) for statement in result.statements]
@@ -68,6 +70,7 @@ def _page(result: Lectures) -> str:
     environment.filters["svg"] = lambda figure: b64encode(rendered(figure, "svg")).decode()
     return environment.get_template("page.html.jinja").render(
         result=result,
+        notation=to_html(notation()),
         errata=[card for card in cards if card.statement.erratum],
         sections=sections,
         figures=list(lecture_figures(sections)),

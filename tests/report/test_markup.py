@@ -15,7 +15,7 @@ import daexact as dx
 from daexact._display.blocks import Formula, Heading, Listing, Paragraph, Sheet
 from daexact._display.html import to_html
 from daexact._display.latex import to_latex
-from daexact._display.latex_text import latex_text
+from daexact._display.latex_text import latex_name, latex_text
 from daexact._display.mathml import to_mathml
 from daexact._display.text import inert
 
@@ -33,6 +33,7 @@ my_gap = abs(R0(h) - R1(h))
 assume(not f0 == f1 and P0 <= 2*P1)
 my_gap**2 < sqrt(hdh + lambda_star) + log(2 + tv) + max(R0(a, 1) for a in H)
 """
+NAMED = "ĥ = argmin(R1(g) for g in H); Δ = 2*lambda_star; ε_src = hdh; E0(ĥ) <= Δ + ε_src"
 
 
 class Page(HTMLParser):
@@ -80,7 +81,7 @@ def test_a_title_stays_text_in_a_notebook_and_the_terminal(six_points):
 def test_a_table_holds_exact_values():
     sheet = Sheet(["a", "b", "c"], [[Fraction(1, 4), None, Fraction(1, 10**400)]])
     assert Page(to_html([sheet])).texts[-4:-1] == ["1/4 = 0.25", "unknown", "≈ 1e-400"]
-    assert r"1/4 = 0.25 & unknown & $\approx$ 1e-400" in to_latex([sheet])
+    assert r"1/4 = 0.25 & unknown & \ensuremath{\approx} 1e-400" in to_latex([sheet])
 
 
 def test_a_formula_breaks_only_at_its_outermost_signs():
@@ -115,9 +116,69 @@ def test_any_text_is_inert_in_latex(text):
     written = latex_text(text)
     assert written.isascii()
     assert written.isprintable()
-    unescaped = re.sub(r"\$(\\?[\w{}^'\\+-]+)\$|\\[^A-Za-z]", "", written)
+    unescaped = re.sub(r"\\ensuremath\{(\{\})?[_^]", "{", written)
+    unescaped = re.sub(r"\\[^A-Za-z]", "", unescaped)
     assert not set(unescaped) & set("$%#&_^")
     assert unescaped.count("{") == unescaped.count("}")
+
+
+def test_names_beyond_ascii_are_typeset():
+    result = dx.prove(NAMED)
+    latex, texts = result.to_latex(), Page(result._repr_html_()).texts
+    for written in (r"\Delta :=", r"\varepsilon_{\mathrm{src}} :=", r"\text{choice of}\ \hat{h}"):
+        assert written in latex
+    assert "?" not in latex
+    assert {"Δ", "ε", "src"} <= set(texts)
+    assert not any("\\" in text for text in texts)
+
+
+@given(st.text(st.characters() | st.sampled_from("\\{}$%_^′\u0302αa1"), min_size=1))
+def test_any_name_is_inert_as_mathematics(name):
+    written = latex_name(name)
+    assert written.isascii()
+    assert not set(written) & set("$%#&^")
+    assert written.count("{") == written.count("}")
+    assert not any("\\" in text for text in Page(to_mathml(written)).texts)
+
+
+def test_a_name_cannot_carry_a_command():
+    assert r"\input" not in latex_name(r"\input{x}") + latex_name("αinput") + latex_name("_input")
+    assert read(latex_name("αx")) == ["αx"]
+
+
+def test_whatever_is_typeset_defines_its_divergences(six_points):
+    halved = "R0(h) <= R1(h) + lambda_star + hdh/2"
+    proved = dx.prove("hdh <= tv")
+    for result in [
+        dx.prove(halved),
+        proved,
+        proved.proof,
+        dx.recheck(proved.certificate),
+        dx.check(halved, six_points),
+        dx.check(halved, six_points, n=(0, 1)),
+        dx.search(halved, "thresholds", points=2, denominator=2),
+        dx.measure(six_points),
+        dx.rank_bounds(six_points),
+        dx.compare(target=[1, 2], source=[2, 3]),
+        dx.lectures("lambda-bound"),
+    ]:
+        latex, html = result.to_latex(), result._repr_html_()
+        assert latex.count(r"d_{\mathcal{H}\Delta\mathcal{H}} = \max_{h, g") == 1
+        assert "hdh = max over h, g in H" in html
+        assert all("(2010) have a factor 2" in page for page in (latex, html))
+    latex = dx.prove(halved).to_latex()
+    assert latex.index("factor 2") < latex.index("Counterexample")
+    assert r"\lambda^{*} = \min" in latex
+    assert "TV" not in latex
+    assert "Notation" not in dx.prove("R0(h) <= 1").to_latex()
+
+
+def test_the_report_defines_its_divergences_in_plain_sight(tmp_path):
+    dx.write_report(dx.lectures("lambda-bound"), tmp_path / "a.html")
+    header = (tmp_path / "a.html").read_text().split("<header>")[1].split("</header>")[0]
+    assert "hdh = max over h, g in H" in header
+    assert "factor 2" in header
+    assert "<details" not in header
 
 
 def test_a_command_is_spelled_out_in_latex():
@@ -135,11 +196,14 @@ def test_a_large_table_is_split_and_loses_no_cell():
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on PATH")
 def test_latex_compiles_with_two_packages(six_points, tmp_path):
-    spans = [(0, 0x530), (0x2000, 0x2320), (0x4E00, 0x4E04), (0x1D53C, 0x1D540)]
+    spans = [(0, 0x530), (0x2000, 0x2B00), (0x4E00, 0x4E04), (0x1D400, 0x1D800)]
     signs = " ".join(chr(code) for span in spans for code in range(*span))
     blocks = [block for text in [*HOSTILE, "α̂ R̂ $̂"] for block in everywhere(text)]
     blocks += [Paragraph(signs), Sheet(["a", "b"], [["word " * 90, "9" * 200]])]
     results = [dx.measure(six_points), dx.transfer(six_points, rho=1), dx.check(CLAIM, six_points)]
+    letters = [sign for sign in signs if sign.isidentifier()]
+    blocks += [Formula("", latex_name(f"{sign}_{sign}x")) for sign in letters]
+    results += [dx.prove(NAMED)]
     body = to_latex(blocks) + "".join(result.to_latex() for result in results)
     (tmp_path / "a.tex").write_text(
         "\\documentclass{article}\\usepackage{amsmath,amssymb}\n"
