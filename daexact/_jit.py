@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import sys
 import threading
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack
-from functools import update_wrapper
+from contextlib import ExitStack, suppress
+from functools import cached_property, update_wrapper
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -29,6 +30,7 @@ _NEGLIGIBLE_STEPS = 5_000
 _namespaces: dict[tuple[str, bool], dict[str, Any]] = {}
 _steps: Counter[str] = Counter()
 _lock = threading.Lock()
+_held_for_fork = ExitStack()
 _STEPS_WORTH_THREADS = 400_000
 
 
@@ -87,11 +89,60 @@ def _rebound(module: dict[str, Any], compiled: bool) -> dict[str, Any]:
 
 def _compile(function: FunctionType) -> Any:
     import numba
+    import numpy.ma  # noqa: F401  Numba would import this later, where a fork could split it.
+    from numba.core.caching import FunctionCache
 
-    try:
-        return numba.njit(nogil=True, cache=True)(function)
-    except RuntimeError:  # No folder is writable, so there is nowhere to keep a cache.
-        return numba.njit(nogil=True)(function)
+    class OptionalCache(FunctionCache):  # type: ignore[misc]
+        """A cache only saves time, so whatever is wrong with it means compiling again."""
+
+        def load_overload(self, *key: Any) -> Any:
+            try:
+                return super().load_overload(*key)
+            except Exception:
+                with suppress(OSError):
+                    self.flush()  # This replaces a damaged index, so that saving can mend it.
+                return None
+
+        def save_overload(self, *entry: Any) -> None:
+            with suppress(Exception):
+                super().save_overload(*entry)
+
+    compiled = numba.njit(nogil=True)(function)
+    with suppress(RuntimeError):  # No folder is writable, so there is nowhere to keep a cache.
+        compiled._cache = OptionalCache(function)
+    return compiled
+
+
+def _before_fork() -> None:
+    """Wait for any compilation, whose locks would stay held for ever in the child."""
+    _lock.acquire()
+    _held_for_fork.callback(_lock.release)
+    if any(compiled for _, compiled in _namespaces):
+        from numba.core.compiler_lock import global_compiler_lock
+
+        _held_for_fork.enter_context(global_compiler_lock)
+
+
+def _after_fork_in_parent() -> None:
+    _held_for_fork.pop_all().close()
+
+
+def _after_fork_in_child() -> None:
+    _held_for_fork.close()
+    if sys.version_info < (3, 12):  # A cached property has one lock, for all its instances.
+        modules = [module for name, module in sys.modules.items() if name.startswith("daexact.")]
+        for kind in (v for module in modules for v in vars(module).values() if isinstance(v, type)):
+            for member in vars(kind).values():
+                if isinstance(member, cached_property):
+                    vars(member)["lock"] = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_before_fork,
+        after_in_parent=_after_fork_in_parent,
+        after_in_child=_after_fork_in_child,
+    )
 
 
 def core_count() -> int:

@@ -72,6 +72,7 @@ class FloatSolver:
             return Answer("optimal", _rounded(found.col_value), dual, {})
         if self.status == "kInfeasible":
             _, exists, ray = self._highs.getDualRay()
+            _release_threads(self._highs)
             if exists and (largest := np.abs(ray).max()) > 0:
                 return Answer("infeasible", {}, self._row_weights(ray / largest, 1), {})
         return None
@@ -110,6 +111,7 @@ class FloatSolver:
                 # HiGHS refuses one thread once its other users have started a pool of several.
                 highs.setOptionValue("threads", 0)
                 highs.run()
+            _release_threads(highs)
             if (status := str(highs.getModelStatus().name)) != "kTimeLimit":
                 return status
             if highs.getInfo().simplex_iteration_count < 10:
@@ -133,6 +135,12 @@ class FloatSolver:
         matrix.start_, matrix.index_, matrix.value_ = self._starts, self._indices, self._entries
         highs.passModel(model)
         return highs
+
+
+def _release_threads(highs: Any) -> None:
+    """HiGHS keeps the first count of threads that it meets, and would refuse the caller's own."""
+    if highs.getOptionValue("threads")[1] == 1:
+        highs.resetGlobalScheduler(False)
 
 
 def _basis(highs: Any) -> Basis:

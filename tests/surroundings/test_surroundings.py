@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,6 +16,7 @@ import numpy as np
 import pytest
 
 import daexact as dx
+from daexact.classes import Hypothesis
 from tests.conftest import SIX_POINTS
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits and signals")
@@ -120,3 +122,93 @@ def test_output_does_not_depend_on_the_locale(six_points_file):
         [*DAEXACT, "measure", six_points_file, "--json"], env=environment
     ).communicate()
     assert json.loads(output)["min_risk"] == ["0", "0"]
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_a_damaged_cache_is_passed_over_and_mended(tmp_path, suffix):
+    def outcome():
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+        return start([sys.executable, "-c", COMPILED_JOB], env=environment).communicate()
+
+    expected = outcome()
+    files = list(tmp_path.rglob(f"*.{suffix}"))
+    for file in files:
+        file.write_bytes(b"")
+    assert files and outcome() == expected == (f"1 True {dx.__file__}\n", "")
+    assert any(file.stat().st_size for file in files)
+
+
+def test_a_cache_that_takes_no_more_bytes(tmp_path):
+    capped = ["sh", "-c", 'ulimit -f 0; exec "$@"', "sh", sys.executable, "-Bc", COMPILED_JOB]
+    job = start(capped, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)})
+    assert job.communicate() == (f"1 True {dx.__file__}\n", "")
+
+
+FORKING_JOB = """
+import os, signal, sys, threading, time, daexact as dx, daexact._jit
+daexact._jit.COMPILE_AFTER_STEPS = 0
+hdh = dx.hdh
+
+def work():
+    return hdh([0, 1], [2, 3], dx.Table([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 0, 1]])).value
+
+thread = threading.Thread(target=work)
+thread.start()
+while thread.is_alive() and not ({moment}):
+    time.sleep(0.001)
+print(thread.is_alive(), end=" ", flush=True)
+if not (child := os.fork()):
+    signal.alarm(120)
+    os._exit(0 if work() == 1 else 1)
+print(os.waitpid(child, 0)[1])
+"""
+
+
+@pytest.mark.parametrize(
+    "moment",
+    [
+        "'numba' in sys.modules",
+        "'numba.cpython.builtins' in sys.modules and time.sleep(0.2) is None",
+    ],
+    ids=["importing", "compiling"],
+)
+def test_a_fork_while_another_thread_compiles(tmp_path, moment):
+    command = [sys.executable, "-Wignore", "-c", FORKING_JOB.format(moment=moment)]
+    job = start(command, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)})
+    assert job.communicate() == ("True 0\n", "")
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_fork_while_another_thread_fills_a_cached_property():
+    entered, leave = threading.Event(), threading.Event()
+    slow = Hypothesis(str, lambda: entered.set() or leave.wait())
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(lambda: slow.values)
+        entered.wait()
+        child = multiprocessing.get_context("fork").Process(
+            target=lambda: Hypothesis(str, list).values, daemon=True
+        )
+        child.start()
+        child.join(60)
+        leave.set()
+    assert child.exitcode == 0
+
+
+HIGHS_JOB = """
+import daexact as dx, highspy
+
+def own():
+    highs = highspy.Highs()
+    highs.silent()
+    highs.setOptionValue("threads", 2)
+    x = highs.addVariable(ub=3)
+    highs.maximize(x)
+    return highs.getModelStatus().name
+
+print(dx.prove("hdh <= tv").verdict, own(), dx.prove("tv <= hdh").verdict, own())
+"""
+
+
+def test_the_callers_own_highs_model_keeps_its_threads():
+    job = start([sys.executable, "-c", HIGHS_JOB])
+    assert job.communicate() == ("proved kOptimal refuted kOptimal\n", "")
