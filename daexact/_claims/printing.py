@@ -73,7 +73,7 @@ def _text(node: Node) -> str:
         case tree.Constant(value):
             return str(value)
         case tree.Number(value):
-            return min(fraction_text(value), decimal_text(value) or "0" * 999, key=len)
+            return min(filter(None, (fraction_text(value), decimal_text(value))), key=len)
         case tree.Risk(domain, _, _, empirical):
             return f"{'Rhat' if empirical else 'R'}{domain}({', '.join(map(_text, _shown(node)))})"
         case tree.Excess(domain, function):

@@ -19,6 +19,7 @@ _SLIPS = {
     r"=<|=>": "Write comparisons as <= and >=, and a premise as assume(…).",
     r"[\"'′]": "Quotes and primes have no meaning in a claim; name a second hypothesis g or h2.",
 }
+_LONG_INTEGER = re.compile(r"(?<![\w.])[0-9][0-9_]{600,}+(?![\w.])")
 _warnings_lock = threading.Lock()
 
 
@@ -26,7 +27,8 @@ def python_statements(text: str) -> tuple[list[ast.stmt], list[bytes]]:
     """Return a claim's statements, and the lines that their positions refer to."""
     limits.CLAIM_CHARACTERS.enforce(len(text), "The claim")
     lines = [line.partition("#")[0].strip() for line in text.translate(_TYPESET).splitlines()]
-    source = "\n".join(lines)
+    # Python refuses a long integer but not a long decimal, and a number is read from its text.
+    source = _LONG_INTEGER.sub(r"\g<0>.", "\n".join(lines))
     for pattern, hint in _SLIPS.items():
         if slip := re.search(pattern, source):
             raise InvalidInput(f"The claim {quoted(source)} has {slip.group()!r}. {hint}")

@@ -11,10 +11,14 @@ from daexact._exact.vectors import Rationals
 from daexact._model.case import Case
 from daexact.classes import Hypothesis
 
+_MOST_COUNT_BITS = 14_000  # Python neither writes nor reads a JSON integer much longer.
+
 
 def jsonable(value: object) -> Any:
     """Write a rational as a string and an irrational as {low, high}; counts stay integers."""
     match value:
+        case int() if value.bit_length() > _MOST_COUNT_BITS:
+            return fraction_text(value)
         case None | str() | int():
             return value
         case Fraction():

@@ -7,10 +7,11 @@ from typing import Any
 from daexact._display.blocks import Block
 from daexact._display.json import jsonable
 from daexact._display.notation import with_notation
+from daexact._display.reprs import ExactRepr
 from daexact._display.text import to_text
 
 
-class Result(ABC):
+class Result(ExactRepr, ABC):
     """A subclass says what it holds, in `fields` and `blocks`; every format follows from those."""
 
     @abstractmethod

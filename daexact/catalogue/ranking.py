@@ -14,6 +14,7 @@ from daexact._claims.parser import parse
 from daexact._claims.printing import to_text
 from daexact._display.blocks import Block, Heading, Paragraph, Sheet
 from daexact._display.numbers import number_text, short_text
+from daexact._display.reprs import ExactRepr
 from daexact._display.result import Result
 from daexact._exact.rationals import fraction_text, to_fraction
 from daexact._exact.reals import Real, enclosure
@@ -51,7 +52,7 @@ GROUPS = {
 
 
 @dataclass(frozen=True)
-class Ranked:
+class Ranked(ExactRepr):
     """A bound's two sides at its group's hypothesis.
 
     `hypotheses` has that one as h, and each other minimiser that the bound names. `minimised`

@@ -11,6 +11,7 @@ from os import PathLike
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from daexact import limits
+from daexact._display.reprs import ExactRepr
 from daexact._exact.rationals import fraction_text, to_fraction
 from daexact._storage import read_text, write_file
 from daexact.certificates.formulas import Name
@@ -54,7 +55,7 @@ class Exclusion(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Certificate:
+class Certificate(ExactRepr):
     """A proof of `claim`, to be checked by `recheck`.
 
     `proofs` has, for each setting of the constants, an exclusion for each way of failing.

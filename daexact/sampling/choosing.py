@@ -8,6 +8,7 @@ from itertools import pairwise
 from daexact._display.blocks import Block, Cell, Paragraph, Sheet
 from daexact._display.cases import case_summary
 from daexact._display.numbers import short_text
+from daexact._display.reprs import ExactRepr
 from daexact._display.result import Result
 from daexact._exact.rationals import to_fraction
 from daexact._exact.reals import Real, sqrt
@@ -36,7 +37,7 @@ _NAMES = {
 
 
 @dataclass(frozen=True)
-class Choice:
+class Choice(ExactRepr):
     """What a rule picks, and its expected risk for each way of breaking ties.
 
     `alpha` is None where each sample gets its own. If the risks are None, `reason` says why.

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from daexact._display.numbers import short_text
+from daexact._display.reprs import ExactRepr
 from daexact._exact.rationals import to_fraction
 from daexact._exact.reals import Irrational, Real
 from daexact.errors import InvalidInput, quoted
@@ -36,7 +37,7 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Curve:
+class Curve(ExactRepr):
     """The expected risk: `at[i]` at `breakpoints[i]`, and `between[i]` from there to the next.
 
     The breakpoints rise from 0 to 1. Call the curve to get its value at any α.

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
+from daexact._display.reprs import ExactRepr
 from daexact._exact.rationals import to_fraction
 from daexact._exact.reals import Real, total
 from daexact.classes import Hypothesis
@@ -22,7 +23,7 @@ class Atom(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Law:
+class Law(ExactRepr):
     """The possible risks, rising, with their probabilities, and a hypothesis with each risk."""
 
     law: tuple[Atom, ...]
@@ -60,7 +61,7 @@ class Law:
 
 
 @dataclass(frozen=True)
-class ByTies(Generic[T]):
+class ByTies(ExactRepr, Generic[T]):
     """One value for each way of breaking ties that was asked for."""
 
     by_ties: Mapping[str, T]

@@ -1,0 +1,49 @@
+"""A repr that Python's limit on the digits of an integer does not stop."""
+
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from fractions import Fraction
+from typing import Any
+
+from daexact._exact.rationals import fraction_text
+
+
+class ExactRepr:
+    """Gives each dataclass below it the usual repr, for numbers of any length."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        # `dataclass` writes a repr of its own unless the class itself has one.
+        if "__repr__" not in vars(cls) and cls.__repr__ in (object.__repr__, _fields_repr):
+            cls.__repr__ = _fields_repr  # type: ignore[method-assign]
+
+
+def _fields_repr(value: Any) -> str:
+    if not is_dataclass(value):
+        return object.__repr__(value)
+    return _call(value, {f.name: getattr(value, f.name) for f in fields(value) if f.repr})
+
+
+def _call(value: object, parts: Mapping[str, object]) -> str:
+    listed = ", ".join(f"{name}={_repr(part)}" for name, part in parts.items())
+    return f"{type(value).__qualname__}({listed})"
+
+
+def _repr(value: Any) -> str:
+    try:
+        return repr(value)
+    except ValueError:
+        match value:
+            case int():
+                return fraction_text(value)
+            case Fraction():
+                return f"Fraction({_repr(value.numerator)}, {_repr(value.denominator)})"
+            case Mapping():
+                return f"{{{', '.join(f'{_repr(k)}: {_repr(v)}' for k, v in value.items())}}}"
+            case tuple() if hasattr(value, "_asdict"):
+                return _call(value, value._asdict())
+            case tuple():
+                return f"({', '.join(map(_repr, value))}{',' * (len(value) == 1)})"
+            case list():
+                return f"[{', '.join(map(_repr, value))}]"
+        return _fields_repr(value)
