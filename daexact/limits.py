@@ -113,4 +113,5 @@ ALPHA_CURVE_TABLE = Limit(200_000, "entries in its table of losses")
 
 # Strategies
 DRAWN_POINTS = Limit(100, "points")
+DRAWN_VALUES = Limit(10_000_000, "values")
 DRAWN_SOURCES = Limit(12, "sources")

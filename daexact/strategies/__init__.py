@@ -27,6 +27,7 @@ __all__ = ["cases", "classes", "distributions", "labelings", "samples"]
 
 T = TypeVar("T")
 _POINTS = 6
+_VALUES_DRAWN_SINGLY = 150
 
 
 def cases(
@@ -132,11 +133,29 @@ def samples(
     """Draw float arrays of shape (n,), or (n, features), in which ties are common."""
     least = to_count(min_size, "min_size", least=1)
     most = to_count(max_size, "max_size", least=least)
+    width = 1 if features is None else to_count(features, "features", least=1)
+    if min(most, 2 * least + 5) * width > _VALUES_DRAWN_SINGLY:  # Lists seldom grow much longer.
+        limits.DRAWN_VALUES.enforce(least * width, "The smallest sample")
+        large = _large_samples(least, min(most, 4 * least + 20), width)
+        return large.map(np.ravel) if features is None else large
     value = st.integers(-2, 2).map(float) | st.integers(-40, 40).map(lambda top: top / 4)
-    row: st.SearchStrategy[Any] = value
-    if features is not None:
-        row = st.tuples(*[value] * to_count(features, "features", least=1))
+    row: st.SearchStrategy[Any] = value if features is None else st.tuples(*[value] * width)
     return st.lists(row, min_size=least, max_size=most).map(np.array)
+
+
+@st.composite
+def _large_samples(draw: st.DrawFn, least: int, most: int, width: int) -> NDArray[Any]:
+    """Expand a seed, since one example has no room for a choice of every value.
+
+    It shrinks to fewer rows, to whole numbers, and to zeros outside its first rows and columns.
+    """
+    size = draw(st.integers(least, most))
+    rows, columns = draw(st.integers(0, 3 * most)), draw(st.integers(0, 3 * width))
+    reach, unit = draw(st.sampled_from(((1, 1), (2, 1), (40, 4))))
+    generator = np.random.default_rng(draw(st.integers(0, 2**32 - 1)))
+    sample = generator.integers(-reach, reach + 1, (size, width)) / unit
+    sample[rows:] = sample[:, columns:] = 0
+    return sample
 
 
 def _point_range(min_points: int, max_points: int | None) -> tuple[int, int]:

@@ -130,3 +130,33 @@ def test_the_tolerance_is_exact_and_the_samples_are_safe_from_the_estimator():
 def test_misuse_is_bad_input_and_not_a_failure(estimator, quantity, options, message):
     with pytest.raises(dx.InvalidInput, match=message):
         assert_estimate(estimator, quantity, target=[0], source=[1], **options)
+
+
+@pytest.mark.parametrize(
+    "sizes",
+    [
+        {"min_size": 30, "max_size": 60, "features": 20},
+        {"min_size": 5_000, "max_size": 10**9},
+        {"max_size": 3, "features": 500},
+        {"min_size": 150, "max_size": 150},
+    ],
+    ids=str,
+)
+def test_an_estimator_is_checked_on_large_samples(sizes):
+    shapes = []
+
+    def exact(target, source):
+        shapes.append(target.shape)
+        return dx.dh(target, source, "stumps").value
+
+    check_estimator(exact, "dh", hypotheses="stumps", examples=15, **sizes)
+    assert all(sizes.get("min_size", 1) <= shape[0] <= sizes["max_size"] for shape in shapes)
+    assert {shape[1:] for shape in shapes} == {(sizes["features"],) if "features" in sizes else ()}
+
+
+def test_an_estimator_that_skips_the_last_feature_is_caught_on_large_samples():
+    def hasty(target, source):
+        return dx.dh(target[:, :-1], source[:, :-1], "stumps").value
+
+    with pytest.raises(AssertionError, match="The estimator gives"):
+        check_estimator(hasty, "dh", hypotheses="stumps", min_size=30, max_size=60, features=20)
