@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import cast
 
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.ticker import ScalarFormatter
 
 from daexact._display.numbers import rounded_text, short_text
 from daexact._display.text import inert
@@ -40,10 +42,15 @@ def tiles(title: str, count: int) -> list[Axes]:
 
 
 def finished(axes: Axes) -> Figure:
-    """Return a panel's figure, with all its text taken literally: "$x$" is not mathematics."""
+    """Return a panel's figure, with its words taken literally: "$x$" is not mathematics."""
     figure = _figure_of(axes)
     for text in figure.findobj(Text):
         text.set(parse_math=False, usetex=False)
+    # Some of Matplotlib's settings make it write its own numbers as mathematics.
+    for axis in figure.findobj(Axis):
+        if isinstance(axis.get_major_formatter(), ScalarFormatter):
+            for text in (*axis.get_ticklabels(), axis.get_offset_text()):
+                text.set_parse_math(True)
     return figure
 
 
