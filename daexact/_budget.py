@@ -114,7 +114,7 @@ def showing_progress(wanted: bool = True) -> Iterator[None]:
 
 
 @contextmanager
-def progress(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
+def progress(description: str, total: int | None) -> Iterator[Callable[[float], None]]:
     """Give a function that counts work done and checks in. Work inside gets a bar of its own."""
     if (display := _current.get().display) is None:
         yield lambda amount: checkpoint()
@@ -132,7 +132,7 @@ def counted_off(items: Iterable[T], count: int, description: str) -> Iterator[T]
             advance(1)
 
 
-def _advance(task: _Task, amount: int) -> None:
+def _advance(task: _Task, amount: float) -> None:
     task.done += amount
     checkpoint()
 
@@ -157,7 +157,9 @@ class _Task:
     total: int | None
     started: float
     deadline: float | None = None
-    done: int = 0
+    done: float = 0
+    marks: tuple[tuple[float, float], ...] = ((0, 0),)
+    """Earlier pairs of the time spent and the share done, each at least twice as late."""
 
     def state(self, now: float) -> tuple[float | None, str]:
         """Return the share that is done, if that is known, and words for the time left."""
@@ -167,7 +169,12 @@ class _Task:
             return spent / (spent + left), f"at most {_duration(left)} left"
         if not self.total or not (share := min(self.done, self.total) / self.total):
             return None, f"{_duration(spent)} so far"
-        return share, f"{share:.0%}, about {_duration(spent / share - spent)} left"
+        if spent >= 2 * self.marks[-1][0]:
+            self.marks += ((spent, share),)
+        # The recent pace predicts best, since early steps are often the cheap ones.
+        then, before = next(mark for mark in self.marks[-2::-1] if mark[1] < share)
+        left = (1 - share) * (spent - then) / (share - before)
+        return share, f"{share:.0%}, about {_duration(left)} left"
 
 
 def _duration(seconds: float) -> str:
@@ -213,7 +220,8 @@ class _Display:
                     self._rows[task] = bars.add_task(task.description, total=None, words=words)
                 total = None if share is None else 1
                 bars.update(self._rows[task], total=total, completed=share, words=words)
-                bars.start()
+            if self._bars is not None:
+                self._bars.start()
 
     def close(self) -> None:
         with self._lock:

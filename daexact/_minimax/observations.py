@@ -10,6 +10,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
 from operator import add, mul
 from typing import NamedTuple, TypeAlias
 
@@ -85,7 +86,8 @@ class Channel:
         """Where a draw only rules worlds out, a sample is known by the set that survives it."""
         exactly: dict[int, int] = {}
         worlds = range(len(self.chances[0]))
-        for alive in sorted(sets, key=int.bit_count, reverse=True):
+        widest_first = sorted(sets, key=int.bit_count, reverse=True)
+        for alive in counted_off(widest_first, len(sets), "Listing samples"):
             sparing = sum(
                 max(chances)
                 for chances, support in zip(self.chances, self._supports, strict=True)
@@ -131,10 +133,10 @@ def observe(
     joint = [Observation((1,) * worlds, ())]
     for domain, size in enumerate(sizes):
         parts = channels[domain].observations(size) if size else [Observation((1,) * worlds, ((),))]
+        pairs = product(joint, parts)
         joint = merged(
             Observation(tuple(map(mul, old.chances, new.chances)), old.example + new.example)
-            for old in counted_off(joint, len(joint), "Joining samples")
-            for new in parts
+            for old, new in counted_off(pairs, len(joint) * len(parts), "Joining samples")
         )
     return joint
 

@@ -5,6 +5,7 @@ of a few options, which keeps the linear programme small. Its dual is a prior, a
 decisions are not all best for that prior are split, until the learner meets the best prior so far.
 """
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact._budget import progress
+from daexact._budget import counted_off, progress
 from daexact._exact.linear import Constraint, maximise
 from daexact._exact.vectors import Ints, Rationals, magnitude, sized_for
 from daexact._minimax.game import Equilibrium, Game, Mixture
@@ -32,8 +33,8 @@ def solve(game: Game) -> Equilibrium:
     hardest = [Fraction(1, worlds)] * worlds
     lower, is_best = _respond(game, hardest)
     bundles = list(_split(_Bundle(np.arange(observations * parts), frozenset()), is_best, worlds))
-    upper = None
-    with progress("Improving the learner", None) as advance:
+    upper, first_gap, share = None, Fraction(0), 0.0
+    with progress("Improving the learner", 100) as advance:
         while True:
             value, mixtures, prior = _solve_bundled(game, bundles)
             if value > lower:
@@ -55,12 +56,23 @@ def solve(game: Game) -> Equilibrium:
                     else _split(bundle, is_best, worlds)
                 )
             ]
-            advance(1)
+            first_gap = first_gap or value - lower
+            before, share = share, _share_done(first_gap / (value - lower))
+            advance(100 * (share - before))
     bundles, mixtures = _coarsened(bundles, mixtures)
     rules = np.empty(observations * parts, dtype=np.int64)
     for index, bundle in enumerate(bundles):
         rules[bundle.decisions] = index
     return Equilibrium(rules.reshape(observations, parts), mixtures, hardest)
+
+
+def _share_done(narrowing: Fraction) -> float:
+    """Estimate the work done from the factor by which the bounds have closed in.
+
+    They gain digits at a fairly even pace, and in practice meet soon after the sixth.
+    """
+    digits = math.log10(narrowing.numerator) - math.log10(narrowing.denominator)
+    return max(0, min(digits / 6, 1 - 1 / max(digits, 6) / 2))
 
 
 def _respond(game: Game, prior: list[Fraction]) -> tuple[Fraction, NDArray[np.bool_]]:
@@ -71,7 +83,8 @@ def _respond(game: Game, prior: list[Fraction]) -> tuple[Fraction, NDArray[np.bo
     costs = sized_for(game.costs.reshape(-1, worlds).T, bound)
     total, is_best = 0, []
     step = max(1, _PRODUCTS_PER_SLICE // costs.size)
-    for start in range(0, len(game.chances), step):
+    starts = range(0, len(game.chances), step)
+    for start in counted_off(starts, len(starts), "Answering a prior"):
         joint = game.chances[start : start + step] * weights.numerators.astype(object)
         scores = (sized_for(joint, bound) @ costs).reshape(-1, options)
         least = scores.min(axis=1, keepdims=True)
@@ -110,7 +123,7 @@ def _solve_bundled(
     parts, _, worlds = game.costs.shape
     rows: list[dict[Any, int]] = [{"worst": -game.scale} for _ in range(worlds)]
     wholes = []
-    for index, bundle in enumerate(bundles):
+    for index, bundle in counted_off(enumerate(bundles), len(bundles), "Costing the rules"):
         seen, part = np.divmod(bundle.decisions, parts)
         chances: Ints = game.chances[seen]
         if parts == 1:

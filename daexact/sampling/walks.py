@@ -6,7 +6,7 @@ still to come cannot bring down is safe, and forgets its height.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -97,8 +97,9 @@ class Walks:
             falls = list(ahead[-1][0])
             falls[step.term] = max(falls[step.term], -step.rise * self.terms[step.term].factor)
             ahead.append((falls, max(ahead[-1][1], step.floor)))
-        for step, (falls, floor) in zip(route, reversed(ahead), strict=False):
-            states = self._advance(states, step, falls, floor, trail)
+        with progress("Adding up the draws", len(route)) as advance:
+            for step, (falls, floor) in zip(route, reversed(ahead), strict=False):
+                states = self._advance(states, step, falls, floor, trail, advance)
         return states
 
     def _advance(
@@ -108,6 +109,7 @@ class Walks:
         falls: list[int],
         floor_ahead: int,
         trail: list[tuple[Indices, Indices]] | None,
+        advance: Callable[[float], None],
     ) -> _States:
         checkpoint()
         size, stride = self.sizes[step.term], self.strides[step.term]
@@ -162,8 +164,8 @@ class Walks:
         sources = states.values[order], counts, inputs
         for start in range(0, len(targets), chunk):
             part = slice(start, start + chunk)
-            checkpoint()
             spread(*sources, lines[part], reached[part], targets[part], terms, primes, values)
+            advance(len(lines[part]) / len(lines))
         new_heights = np.concatenate([np.zeros(safe, dtype=dtype), heights[live]])
         return _States(np.concatenate([safe_used, used[live]]), new_heights, values, safe)
 

@@ -2,6 +2,7 @@ import itertools
 import time
 
 import pytest
+from rich.progress import Progress
 
 import daexact as dx
 from daexact import _budget
@@ -99,6 +100,17 @@ def test_inner_work_gets_its_own_bar_and_estimate(clock, monkeypatch, capsys):
     assert "25%, about 3 min left" in shown and "One step" not in shown
 
 
+def test_an_estimate_follows_the_recent_pace(clock, monkeypatch, capsys):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    with showing_progress(), progress("Slowing", 100) as advance:
+        advance(50)
+        for clock[0] in range(1, 11):
+            advance(1)
+        time.sleep(0.3)  # The bars are painted by a thread.
+    assert "60%, about 40 s left" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("claim", "options"),
     [
@@ -118,3 +130,37 @@ def test_prove_stops_at_its_first_look_past_the_timeout(monkeypatch, claim, opti
         if looks < 30:
             assert "time ran out" in str(result)
             assert result.to_json()["verdict"] == "unknown"
+
+
+def noisy_worlds():
+    labelings = (["1/7", "5/7", "3/7"], ["6/7", "4/7", "1/7"], ["2/7", "2/7", "6/7"])
+    domains = (dx.Distribution(range(3), weights=[1, 2, 4], labels=each) for each in labelings)
+    return [dx.Case(target=each, sources=[each], hypotheses="all") for each in domains]
+
+
+@pytest.mark.parametrize(
+    ("work", "description"),
+    [
+        (lambda case: dx.rademacher(case, n=60), "Adding up the draws"),
+        (lambda case: dx.minimax(noisy_worlds(), n=(0, 3)), "Improving the learner"),
+        (lambda case: dx.minimax(noisy_worlds(), n=(0, 3)), "Joining samples"),
+        (lambda case: dx.prove("hdh <= tv"), "Proving"),
+    ],
+)
+def test_long_work_shows_a_rising_share_and_the_time_left(
+    six_points, monkeypatch, work, description
+):
+    ticks, shown = itertools.count(), []
+    monkeypatch.setattr(_budget, "monotonic", lambda: next(ticks) / 9)
+    monkeypatch.setattr(_budget, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(
+        Progress,
+        "update",
+        lambda bars, row, completed, words, **_: shown.append(
+            (next(task.description for task in bars.tasks if task.id == row), completed, words)
+        ),
+    )
+    with showing_progress():
+        work(six_points)
+    shares = {share for name, share, words in shown if name == description and "left" in words}
+    assert len(shares) > 2 and all(0 < share <= 1 for share in shares)
