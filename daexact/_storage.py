@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import stat
 import uuid
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -31,6 +33,30 @@ def read_text(path: str | os.PathLike[str], limit: Limit) -> str:
         ) from None
     limit.enforce(len(text), str(file))
     return text
+
+
+def toml_files_under(folder: Path) -> Iterator[Path]:
+    """Yield the .toml files in a folder and below it, and refuse to pass over what cannot be read.
+
+    Links are followed, and each folder is entered once. What Emacs and macOS leave beside a
+    file is not yielded.
+    """
+    entered: set[tuple[int, int]] = set()
+    waiting = [folder]
+    while waiting:
+        path = waiting.pop()
+        if path != folder and path.name.startswith((".#", "._")):
+            continue
+        try:
+            status = path.stat()
+            if not stat.S_ISDIR(status.st_mode):
+                if path.suffix.lower() == ".toml":
+                    yield path
+            elif (identity := (status.st_dev, status.st_ino)) not in entered:
+                entered.add(identity)
+                waiting += sorted((path / name for name in os.listdir(path)), reverse=True)
+        except OSError as error:
+            raise InvalidInput(f"{path}: cannot be read: {error.strerror}.") from None
 
 
 def require_writable(path: str | os.PathLike[str], *, overwrite: bool) -> None:

@@ -177,11 +177,18 @@ def check_cases(
             else:
                 reports.append(_own_claims(path, case, options))
     checks = [each for report in reports for each in report.checks]
+    unused = [name for name, value in options.items() if _is_given(value)]
+    if unused and not checks:
+        raise InvalidInput(f"No claim was given or stored, so {unused[0]} applies to nothing.")
     coverage = Scope(Outline(), CaseFiles(len(reports)))
     if claim is not None and checks:
         own = checks[0].result.coverage
         coverage = own if len(checks) == 1 else replace(own, reach=coverage.reach)
     return CaseChecks(_combined(checks), coverage, reports)
+
+
+def _is_given(option: object) -> bool:
+    return bool(option) if isinstance(option, Mapping) else option is not None
 
 
 def _combined(checks: Sequence[Checked]) -> Verdict:

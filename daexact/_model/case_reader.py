@@ -9,6 +9,7 @@ from os import PathLike
 from typing import Any
 
 from daexact import limits
+from daexact._budget import counted_off
 from daexact._exact.points import Points
 from daexact._exact.rationals import read_decimal
 from daexact._exact.vectors import as_list
@@ -17,7 +18,7 @@ from daexact._model.case_writer import FORMAT
 from daexact._model.distribution import Distribution, require_distinct
 from daexact._model.grid import Grid
 from daexact._model.tables import checked_table
-from daexact._storage import as_path, read_text
+from daexact._storage import as_path, read_text, toml_files_under
 from daexact.classes import CLASSES, HypothesisClass, class_named
 from daexact.errors import InvalidInput, located, quoted
 
@@ -61,7 +62,7 @@ def case_files(paths: Iterable[str | PathLike[str]]) -> Iterator[str]:
     for path in map(as_path, paths):
         if not os.path.isdir(path):
             yield str(path)
-        elif found := sorted(path.rglob("[!.]*.[tT][oO][mM][lL]")):
+        elif found := list(toml_files_under(path)):
             yield from map(str, found)
         else:
             raise InvalidInput(f"{path}: the folder holds no .toml case file.")
@@ -106,7 +107,7 @@ def case_from_table(contents: Mapping[str, Any]) -> Case:
     points, grid = _points(table, domains[0])
     target, *sources = (
         _distribution(domain, points, grid, domain_key(index))
-        for index, domain in enumerate(domains)
+        for index, domain in counted_off(enumerate(domains), len(domains), "Reading the case")
     )
     return Case(
         target=target,

@@ -1,13 +1,39 @@
 """A Dask cluster, as an executor."""
 
+import hashlib
+import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager, suppress
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from daexact.errors import InvalidInput, quoted
 
 PATIENCE_SECONDS = 10
+
+
+class _OtherCode(Exception):
+    """A worker's daexact is not the client's. The message is the worker's address."""
+
+
+@cache
+def code_digest(package: Path = Path(__file__).parents[1]) -> str:
+    """Return a digest of the source, since two checkouts may share a version number."""
+    digest = hashlib.sha256()
+    for name in sorted(file.relative_to(package).as_posix() for file in package.rglob("[!.]*.py")):
+        digest.update(repr((name, (package / name).read_bytes().splitlines())).encode())
+    return digest.hexdigest()
+
+
+def _run_on_same_code(digest: str, task: bytes) -> Any:
+    """Every task checks, as a worker may join late. Other code might not even unpickle it."""
+    if digest != code_digest():
+        from distributed import get_worker
+
+        raise _OtherCode(get_worker().address)
+    return pickle.loads(task)()
 
 
 class _Remote(Future[Any]):
@@ -33,7 +59,9 @@ class _Cluster(Executor):
         self._client = client
 
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        return _Remote(self._client, self._client.submit(function, *args, pure=False, **kwargs))
+        task = pickle.dumps(partial(function, *args, **kwargs))
+        sent = self._client.submit(_run_on_same_code, code_digest(), task, pure=False)
+        return _Remote(self._client, sent)
 
 
 @contextmanager
@@ -64,6 +92,11 @@ def cluster_at(address: object) -> Iterator[tuple[Executor, int]]:
             raise InvalidInput(f"{place} has no workers. Start one with `dask worker`.") from None
         try:
             yield _Cluster(client), sum(client.nthreads().values())
+        except _OtherCode as worker:
+            raise InvalidInput(
+                f"The Dask worker at {quoted(str(worker))} runs other code than this daexact. "
+                "Install the same daexact on every worker, and restart them."
+            ) from None
         except (KilledWorker, CancelledError, ClosedClientError, OSError, ImportError) as error:
             raise InvalidInput(
                 f"{place} did not finish the search ({type(error).__name__}: {error}). "

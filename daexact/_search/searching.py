@@ -57,6 +57,8 @@ def search(
     ('holds', 14400)
     """
     if workers is not None:
+        if scheduler is not None:
+            raise InvalidInput("workers and scheduler are both given; keep one of them.")
         workers = to_count(workers, "workers", least=1)
         limits.SEARCH_WORKERS.enforce(workers, "workers")
     job = _Job(claim, hypotheses, points, denominator, constants)

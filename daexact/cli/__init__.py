@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from daexact.cli.arguments import options_first
 from daexact.errors import InvalidInput, suggestion
 
 _COMMANDS = (
@@ -29,6 +30,14 @@ class _Commands(click.Group):
             )
         found: click.Command = import_module(f"daexact.cli.{cmd_name}").command
         return found
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, words = super().resolve_command(ctx, args)
+        if command is not None and not ctx.resilient_parsing:
+            words = options_first(command, click.Context(command, ctx, name), words)
+        return name, command, words
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """Wrap each summary, where click would cut it short."""

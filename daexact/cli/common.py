@@ -2,15 +2,21 @@
 
 import json
 import os
-from collections.abc import Sequence
-from typing import NoReturn
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, NoReturn, Protocol
 
 import click
 
 from daexact import limits
 from daexact._display.result import Result
+from daexact._model.case_reader import load
 from daexact._storage import read_text
-from daexact.errors import InvalidInput, quoted
+from daexact.errors import InvalidInput, located, quoted
+
+
+class _Savable(Protocol):
+    def save(self, path: str, *, overwrite: bool) -> None: ...
 
 
 def _constants(ctx: click.Context, option: click.Parameter, given: Sequence[str]) -> dict[str, str]:
@@ -77,3 +83,32 @@ def draw(result: Result, path: str | None, force: bool) -> None:
         from daexact.report.figures import save_figure
 
         save_figure(result, path, overwrite=force)
+
+
+def save_found(found: _Savable | None, noun: str, path: str | None, force: bool) -> None:
+    """Carry out an option such as --save, or say why it is not carried out."""
+    if path is not None and found is not None:
+        found.save(path, overwrite=force)
+    elif path is not None:
+        click.echo(f"daexact: there is no {noun} to save, so no file is written.", err=True)
+
+
+def on_case(*, plots: bool) -> Callable[[Callable[..., Result]], Callable[..., None]]:
+    """Make a command of a function of a case: load CASE, and then draw and print the result."""
+
+    def decorate(compute: Callable[..., Result]) -> Callable[..., None]:
+        @click.argument("path", metavar="CASE")
+        @json_option
+        @wraps(compute)
+        def command(
+            path: str, as_json: bool, plot: str | None = None, force: bool = False, **options: Any
+        ) -> None:
+            case = load(path)
+            with located(path):
+                result = compute(case, **options)
+            draw(result, plot, force)
+            finish(result, as_json)
+
+        return plot_option(force_option(command)) if plots else command
+
+    return decorate

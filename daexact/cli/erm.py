@@ -4,9 +4,12 @@ from typing import Any
 
 import click
 
-from daexact._model.case_reader import load
-from daexact.cli.common import comma_list, draw, finish, force_option, json_option, plot_option
-from daexact.errors import located
+from daexact._display.result import Result
+from daexact._model.case import Case
+from daexact.cli.common import (
+    comma_list,
+    on_case,
+)
 from daexact.sampling import erm
 
 sizes_option = click.option(
@@ -20,7 +23,6 @@ ties_option = click.option(
 
 
 @click.command("erm")
-@click.argument("path", metavar="CASE")
 @sizes_option
 @click.option(
     "--alpha",
@@ -30,13 +32,7 @@ ties_option = click.option(
     help="Weights, by domain. With one source, the target's alone will do.",
 )
 @ties_option
-@plot_option
-@force_option
-@json_option
-def command(path: str, plot: str | None, force: bool, as_json: bool, **options: Any) -> None:
+@on_case(plots=True)
+def command(case: Case, **options: Any) -> Result:
     """Compute the exact law of the target risk of weighted ERM."""
-    case = load(path)
-    with located(path):
-        result = erm(case, **options)
-    draw(result, plot, force)
-    finish(result, as_json)
+    return erm(case, **options)

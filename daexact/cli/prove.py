@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from daexact._storage import require_writable
-from daexact.cli.common import claim_text, finish, force_option, json_option, set_option
+from daexact.cli.common import claim_text, finish, force_option, json_option, save_found, set_option
 from daexact.errors import InvalidInput
 from daexact.prover.proving import DEFAULT_TIMEOUT, prove
 
@@ -49,12 +49,8 @@ def command(
     if as_json and as_latex:
         raise InvalidInput("--json and --latex are both given; keep one of them.")
     result = prove(claim_text(claim), **options)
-    case = result.counterexample or result.undefined
-    for path, found, noun in ((save, case, "case"), (certificate, result.certificate, "proof")):
-        if path is not None and found is not None:
-            found.save(path, overwrite=force)
-        elif path is not None:
-            click.echo(f"daexact: there is no {noun} to save, so no file is written.", err=True)
+    save_found(result.counterexample or result.undefined, "case", save, force)
+    save_found(result.certificate, "proof", certificate, force)
     if as_latex:
         click.echo(result.to_latex())
         raise click.exceptions.Exit(result.verdict.exit_status)

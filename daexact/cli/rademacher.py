@@ -4,14 +4,13 @@ from typing import Any
 
 import click
 
-from daexact._model.case_reader import load
-from daexact.cli.common import comma_list, finish, json_option
-from daexact.errors import located
+from daexact._display.result import Result
+from daexact._model.case import Case
+from daexact.cli.common import comma_list, on_case
 from daexact.sampling import rademacher
 
 
 @click.command("rademacher")
-@click.argument("path", metavar="CASE")
 @click.option(
     "--n",
     metavar="N0[,N1,…]",
@@ -23,10 +22,7 @@ from daexact.sampling import rademacher
 @click.option("--alpha", metavar="A0[,A1,…]", callback=comma_list, help="Weights; by default nk/N.")
 @click.option("--loss", is_flag=True, help="Take the losses against each domain's own labels.")
 @click.option("--against", metavar="K", help="Take the losses against domain K's labeling.")
-@json_option
-def command(path: str, as_json: bool, **options: Any) -> None:
+@on_case(plots=False)
+def command(case: Case, **options: Any) -> Result:
     """Compute the exact Rademacher complexity of a class, without absolute value."""
-    case = load(path)
-    with located(path):
-        result = rademacher(case, **options)
-    finish(result, as_json)
+    return rademacher(case, **options)

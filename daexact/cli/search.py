@@ -7,7 +7,7 @@ import click
 from daexact._search import SearchInterrupted, search
 from daexact._storage import require_writable
 from daexact.classes import class_named
-from daexact.cli.common import claim_text, finish, force_option, json_option, set_option
+from daexact.cli.common import claim_text, finish, force_option, json_option, save_found, set_option
 from daexact.errors import InvalidInput
 
 _INTERRUPTED = 130
@@ -49,6 +49,5 @@ def command(
         result = search(claim_text(claim), hypotheses, **options)
     except SearchInterrupted as interruption:
         finish(interruption.result, as_json, _INTERRUPTED)
-    if save is not None and result.counterexample is not None:
-        result.counterexample.save(save, overwrite=force)
+    save_found(result.counterexample, "counterexample", save, force)
     finish(result, as_json, result.verdict.exit_status)

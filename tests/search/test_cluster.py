@@ -1,5 +1,9 @@
+import itertools
+import shutil
 import socket
 import sys
+import threading
+from pathlib import Path
 
 import pytest
 from distributed import LocalCluster
@@ -78,3 +82,32 @@ def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(dx.InvalidInput, match=r"pip install '\.\[cluster\]'"):
         dx.search(BOUND, "thresholds", **SCOPE, scheduler="never used")
+
+
+@pytest.mark.parametrize("tasks_before", [0, 3])
+def test_a_worker_with_other_code_is_refused(small_tiles, monkeypatch, tasks_before):
+    client, tasks = threading.current_thread(), itertools.count()
+
+    def digest():
+        is_ours = threading.current_thread() is client or next(tasks) < tasks_before
+        return "ours" if is_ours else "other"
+
+    monkeypatch.setattr(cluster, "code_digest", digest)
+    with (
+        LocalCluster(n_workers=1, processes=False, protocol="tcp", **LOOPBACK) as local,
+        pytest.raises(dx.InvalidInput, match=r"worker at 'tcp://127.* runs other code"),
+    ):
+        dx.search(BOUND, "thresholds", **SCOPE, scheduler=local.scheduler_address)
+
+
+def test_code_is_compared_by_its_text_and_not_its_place_or_line_ends(tmp_path):
+    def digest(name, change):
+        shutil.copytree(
+            Path(dx.__file__).parent, tmp_path / name, ignore=lambda *_: ["__pycache__"]
+        )
+        file = tmp_path / name / "classes" / "base.py"
+        file.write_bytes(file.read_bytes().replace(*change))
+        return cluster.code_digest(tmp_path / name)
+
+    assert digest("windows", (b"\n", b"\r\n")) == cluster.code_digest()
+    assert digest("edited", (b"0", b"1")) != cluster.code_digest()
