@@ -35,13 +35,25 @@ def random_sampled_claim(seed, *, sources=None, nested=False, nonlinear=False):
             return text
 
 
-def domain_count(text):
-    """Return one more than the highest domain that a random claim names."""
-    divergence = r"\b(?:tv|dh|hdh|disc|lambda_star)\b"
-    named = re.findall(r"\b(?:Rhat|[REPfn])(\d)\b", text)
-    for pair in re.findall(rf"{divergence}(?:\((\d), (\d)\))?", text):
-        named += pair if pair[0] else "01"
-    return 1 + max(map(int, named), default=0)
+def random_least_claim(seed, *, sampled=False):
+    """Return a claim on one source whose last condition is linear in the constant `C`."""
+    writer = (_SampleWriter if sampled else _Writer)(
+        random.Random(f"least {seed}"), 1, False, False
+    )
+    before = [writer.pick((writer.choice, writer.premise))() for _ in range(writer.pick((0, 0, 1)))]
+    smaller, larger = writer.inequality()
+    last = writer.pick(
+        (
+            f"{smaller} <= C*({larger})",
+            f"{smaller} <= C*({larger})",
+            f"{smaller} < C*({larger}) + 1/2",
+            f"{smaller} <= C*({larger}) + 1/4",
+            f"{smaller} <= ({larger})/2 + C",
+            f"{smaller} < {larger} + C",
+            f"{smaller} <= ({larger})/2 + C*({larger} + {writer.atom([])})",
+        )
+    )
+    return "; ".join(without_unused(before, last))
 
 
 def random_instance(rng, domains, *, most_points=4, most_rows=4, noisy=True):
@@ -61,6 +73,16 @@ def random_instance(rng, domains, *, most_points=4, most_rows=4, noisy=True):
     return masses, labels, [list(row) for row in rows]
 
 
+def without_unused(lines, last):
+    """Return the statements, less the definitions that are never used and so would be invalid."""
+    kept = [last]
+    for line in reversed(lines):
+        name = re.match(r"(\w+)(\([\w, ]+\))? = ", line)
+        if not name or re.search(rf"\b{name[1]}\b", " ".join(kept)):
+            kept.insert(0, line)
+    return kept
+
+
 class _Writer:
     def __init__(self, rng, sources, nested, nonlinear):
         self.rng, self.pick = rng, rng.choice
@@ -77,11 +99,7 @@ class _Writer:
         makers = (self.choice, self.choice, self.premise, self.premise, self.definition)
         makers += (self.requirement,)
         lines = [self.pick(makers)() for _ in range(self.pick((0, 0, 1, 1, 1, 2, 2, 3)))]
-        kept = [self.requirement()]
-        for line in reversed(lines):  # A definition that is never used would be invalid.
-            name = re.match(r"(\w+) = ", line)
-            if not name or re.search(rf"\b{name[1]}\b", " ".join(kept)):
-                kept.insert(0, line)
+        kept = without_unused(lines, self.requirement())
         return self.pick(("; ", "; ", "\n")).join(kept)
 
     # Statements

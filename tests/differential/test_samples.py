@@ -8,6 +8,7 @@ import pytest
 import daexact as dx
 from tests.differential import twin
 from tests.differential.grammar import random_instance, random_sampled_claim
+from tests.differential.plain import PlainCase
 from tests.differential.trial import case_of
 
 MASSES, LABELS, ROWS = [["1/4", "3/4"], [1, 0]], [[0, 1], ["1/3", 1]], [[0, 0], [1, 1]]
@@ -30,7 +31,7 @@ MASSES, LABELS, ROWS = [["1/4", "3/4"], [1, 0]], [[0, 1], ["1/3", 1]], [[0, 0], 
 )
 def test_the_twin_on_samples_worked_by_hand(text, n, verdict, failure, undefined):
     expected = (verdict, Fraction(failure), Fraction(undefined))
-    assert twin.sampled(text, MASSES, LABELS, ROWS, n) == expected
+    assert twin.sampled(text, PlainCase(MASSES, LABELS, ROWS), n) == expected
 
 
 @pytest.mark.parametrize("nonlinear", [False, True])
@@ -46,7 +47,12 @@ def test_random_claims_fail_as_often_as_the_twin_finds(nonlinear):
         delta = rng.choice((0, 0, "1/4", "1/2"))
         result = dx.check(text, case_of(*instance), n=n, delta=delta)
         found = (result.verdict, result.failure_probability, result.undefined_probability)
-        assert found == twin.sampled(text, *instance, n, delta), (seed, text, instance, n)
+        assert found == twin.sampled(text, PlainCase(*instance), n, delta), (
+            seed,
+            text,
+            instance,
+            n,
+        )
         verdicts.add(result.verdict)
         chances.add(result.failure_probability)
     assert verdicts == {"holds", "refuted", "inapplicable", "unknown"}
@@ -63,4 +69,4 @@ def test_erm_on_thresholds_fails_as_often_as_the_twin_finds(seed):
     weight, n = rng.choice(("1/4", "1/2", "n0/(n0 + n1)")), (rng.randint(1, 3), rng.randint(2, 4))
     text = f"a = {weight}; h = argmin(a*Rhat0(g) + (1 - a)*Rhat1(g) for g in H); E0(h) <= 1/7"
     result = dx.check(text, case_of(masses, labels, rows).replace(hypotheses="thresholds"), n=n)
-    assert result.failure_probability == twin.sampled(text, masses, labels, rows, n)[1]
+    assert result.failure_probability == twin.sampled(text, PlainCase(masses, labels, rows), n)[1]

@@ -5,7 +5,8 @@ from click.testing import CliRunner
 
 import daexact as dx
 from tests.differential import twin
-from tests.differential.grammar import domain_count, random_claim
+from tests.differential.grammar import random_claim
+from tests.differential.reading import read
 from tests.differential.soak import soak
 from tests.differential.trial import Trial, judge, run_trial
 
@@ -20,7 +21,7 @@ def test_every_reader_of_a_claim_agrees(seed):
 def test_random_claims_are_valid_and_reach_the_whole_language():
     texts = [random_claim(seed, nested=True, nonlinear=seed % 2) for seed in range(300)]
     assert texts == [random_claim(seed, nested=True, nonlinear=seed % 2) for seed in range(300)]
-    assert {domain_count(text) for text in texts} == {1, 2, 3}
+    assert {read(text).domain_count for text in texts} == {1, 2, 3}
     forms = (
         "argmin",
         "argmax",

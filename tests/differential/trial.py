@@ -6,7 +6,9 @@ from itertools import product
 
 import daexact as dx
 from tests.differential import twin
-from tests.differential.grammar import domain_count, random_claim, random_instance
+from tests.differential.grammar import random_claim, random_instance
+from tests.differential.reading import read
+from tests.differential.scopes import scope_faults
 
 _ORDER = ("inapplicable", "holds", "unknown", "refuted")
 _WORST_ALLOWED = {"proved": "holds", "inapplicable": "inapplicable"}
@@ -36,6 +38,8 @@ def run_trial(seed, *, timeout=20, instances=12):
     decision = dx.prove(text, timeout=timeout if trial.is_decidable else 0.3)
     seen = [*_sampled(trial, rng, instances), *_searched(trial, rng)]
     judge(trial, decision, seen)
+    for fault in scope_faults(text, decision, rng, cases=instances // 2):
+        trial.require(False, fault)
     return trial
 
 
@@ -90,7 +94,7 @@ def _is_settled(trial, decision):
 def _sampled(trial, rng, count):
     """Yield the twin's verdict on random instances. One with noisy labels has no point count."""
     for number in range(count):
-        masses, labels, rows = random_instance(rng, domain_count(trial.text))
+        masses, labels, rows = random_instance(rng, read(trial.text).domain_count)
         found = twin.verdict(trial.text, masses, labels, rows)
         place = f"masses {_shown(masses)}, labels {_shown(labels)}, rows {rows}"
         if number % 3 == 0:
@@ -102,7 +106,7 @@ def _sampled(trial, rng, count):
 
 def _searched(trial, rng):
     """Yield the verdicts of searches on one to four points, each held against the twin."""
-    domains = domain_count(trial.text)
+    domains = read(trial.text).domain_count
     for points in (1, 1, 2, 2, 2, 3, 3, 4):
         denominator = rng.choice((2, 3, 4, 6) if points * domains <= 6 else (1, 2))
         functions = list(product((0, 1), repeat=points))
