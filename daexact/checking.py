@@ -39,6 +39,7 @@ def check(
     n: Iterable[SupportsIndex | str] | SupportsIndex,
     delta: object = None,
     least: str | None = None,
+    each: bool = False,
 ) -> "SampledCheck": ...
 
 
@@ -50,11 +51,13 @@ def check(
     n: object = None,
     delta: object = None,
     least: str | None = None,
+    each: bool = False,
 ) -> "Check | SampledCheck":
     """Check a claim on a case, for every free hypothesis and every tie.
 
     With sample sizes `n`, find the exact probability that it fails, which may be at most `delta`,
-    and with `least` the least value of that constant for which it is.
+    and with `least` the least value of that constant for which it is. With `each`, that
+    probability is found for each choice of the free hypotheses, and not for all at once.
     """
     if isinstance(claim, Case):
         raise InvalidInput("The claim comes first, and then the case.")
@@ -62,10 +65,12 @@ def check(
         if delta is not None or least is not None:
             hint = " For the least constant over all cases, use `prove --least`." if least else ""
             raise InvalidInput(f"--delta and --least need sample sizes, given with --n.{hint}")
+        if each:
+            raise InvalidInput("--each needs sample sizes, given with --n.")
         return check_case(claim, case, constants=constants)
     from daexact.sampling import check_sampled
 
-    return check_sampled(claim, case, n=n, delta=delta, least=least, constants=constants)
+    return check_sampled(claim, case, n=n, delta=delta, least=least, constants=constants, each=each)
 
 
 class Checked(NamedTuple):

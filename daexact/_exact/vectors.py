@@ -32,6 +32,12 @@ def sized_for(ints: Ints, bound: int) -> Ints:
     return ints.astype(np.int64 if bound < INT64_ROOM else object, copy=False)
 
 
+def narrowest(bound: int) -> np.dtype[Any]:
+    """Return the narrowest type for integers up to `bound` in size: past int64, Python's."""
+    fitting = ((2**7, "i1"), (2**15, "i2"), (2**31, "i4"), (INT64_ROOM, "i8"))
+    return np.dtype(next((name for room, name in fitting if bound < room), "O"))
+
+
 def narrowed(ints: Ints) -> Ints:
     """Return `ints` in int64 if every sum of them is safe there, else as Python integers."""
     return sized_for(ints, magnitude(ints) * ints.size)

@@ -86,12 +86,18 @@ def risk_slopes(case: Case, domain: int, against: Rationals) -> Rationals | None
     Whatever the loss, the risk of a binary hypothesis is linear in its predictions. This returns
     None if the class is not binary, or a slope may be irrational.
     """
+    slopes = loss_slopes(case, against)
+    return None if slopes is None else case.masses(domain) * slopes
+
+
+def loss_slopes(case: Case, against: Rationals) -> Rationals | None:
+    """Return what predicting 1 in place of 0 adds to the loss against each of some labels."""
     if not case.family.is_binary:
         return None
     at_zero, at_one = (
         case.loss.pointwise(Rationals.filled(len(against), y), against) for y in (0, 1)
     )
-    return None if at_zero is None or at_one is None else case.masses(domain) * (at_one - at_zero)
+    return None if at_zero is None or at_one is None else at_one - at_zero
 
 
 def mixture_slopes(case: Case, mixture: Mixture) -> Rationals | None:

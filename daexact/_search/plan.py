@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from daexact._claims.tree import Claim
+from daexact._exact.vectors import narrowest
 from daexact._search.circuit import LANE, ROW_LABELS, ROW_MASSES, Circuit
 from daexact._search.compiler import Status, World, compile_claim
-from daexact._search.program import BLOCK_BYTES, Array, Program, narrowest, starts_of_runs
+from daexact._search.program import BLOCK_BYTES, Array, Program, starts_of_runs
 from daexact._search.states import distribution_count, distributions_before, visible_states
 from daexact._search.symmetry import Symmetry, symmetries, unrepeated
 

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daexact._budget import checkpoint
+from daexact._exact.vectors import narrowest
 from daexact._search import kernel
 from daexact._search.circuit import LANE, ROW_LABELS, ROW_MASSES, Circuit
 
@@ -32,11 +33,6 @@ _UFUNCS = {
     kernel.LESS: np.less,
     kernel.DIFFER: np.not_equal,
 }
-
-
-def narrowest(reach: int) -> np.dtype[Any]:
-    """Return the narrowest signed type that holds ±reach."""
-    return next(np.dtype(t) for t in ("i1", "i2", "i4", "i8") if reach <= np.iinfo(t).max)
 
 
 class Program:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from daexact._exact.points import Points
 from daexact._exact.rationals import fraction_text
-from daexact._exact.vectors import Ints, Rationals
+from daexact._exact.vectors import Ints, Rationals, narrowed
 from daexact.classes.samples import Contrast, tallied
 
 
@@ -119,6 +119,12 @@ class Family(ABC):
     @abstractmethod
     def shattered(self) -> tuple[int, ...]:
         """Return the indices of a largest set of points that the members label in every way."""
+
+    def best_then(self, weights: Ints, then: Ints) -> Hypothesis:
+        """Return, of the members that are best for `weights`, one that is best for `then`."""
+        first, second = Rationals(narrowed(weights)), Rationals(narrowed(then))
+        # One unit of the first outweighs any difference that the second can make.
+        return self.best(narrowed((first * (abs(second).sum() + 1) + second).numerators))[1]
 
     def member(self, index: int) -> Hypothesis:
         """Return the member at this place in `members`, counting from 0."""

@@ -16,6 +16,7 @@ from daexact.errors import InvalidInput, quoted
 @click.option("--n", metavar="N0,N1,…", callback=comma_list, help="Sample sizes, by domain.")
 @click.option("--delta", metavar="D", help="The chance of failure that is allowed; by default 0.")
 @click.option("--least", metavar="NAME", help="Find the least value of this constant; needs --n.")
+@click.option("--each", is_flag=True, help="Judge each free hypothesis on its own; needs --n.")
 @json_option
 def command(arguments: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Check a claim on cases or, with no claim, each case's own claims.

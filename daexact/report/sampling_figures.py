@@ -1,22 +1,17 @@
 """Figures of weighted ERM: the law of its target risk, and the expected risk by its weights."""
 
 from collections.abc import Mapping
-from fractions import Fraction
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from daexact import limits
 from daexact._display.numbers import short_text
-from daexact.errors import InvalidInput, TooLarge
 from daexact.report import canvas
 from daexact.report.floats import Unit
 from daexact.sampling import AlphaChoice, ErmLaws, Progression
-from daexact.sampling.blending import Blend
-from daexact.sampling.cells import table_size
-from daexact.sampling.curves import Curve
+from daexact.sampling.curves import RiskCurve
 from daexact.sampling.sizes import sizes_text
 
 _TIES = {"best": canvas.GREEN, "worst": canvas.RED, "first": canvas.BLUE}
@@ -27,12 +22,19 @@ _RULES = {
     "two_choice": ("two-choice rule", "--"),
     "plug_in": ("plug-in rule", ":"),
 }
+_NO_CURVE = {
+    "one_sample": "",
+    "not_pooled": "No curve in α: the sources are not weighted by size.",
+    "too_large": "No curve in α: at this size it would take too long.",
+    "irrational": "No curve in α: its breakpoints are irrational.",
+}
 _MOST_DOTS = 80
 
 
 def draw_laws(result: ErmLaws) -> Figure:
     """Draw the law of the risk and, where that is affordable, its mean for every α."""
-    curves, reason = _curves_through(result)
+    found = result.curves
+    curves, reason = ({}, _NO_CURVE[found]) if isinstance(found, str) else (found, "")
     weights = canvas.clipped(", ".join(map(short_text, result.alpha)))
     title = f"Weighted ERM with {canvas.clipped(sizes_text(result.n))} and α = ({weights})"
     panels = canvas.panels(f"{title}\n{reason}", [2.0, 2.3] if curves else [2.4], share_x=False)
@@ -91,25 +93,7 @@ def draw_progression(result: Progression) -> Figure:
     return canvas.finished(axes)
 
 
-def _curves_through(result: ErmLaws) -> tuple[dict[str, Curve], str]:
-    """Return the curves in α on which this result lies, or else why they are left out."""
-    (n0, *sizes), (alpha, *weights) = result.n, result.alpha
-    if not n0 or not any(sizes):
-        return {}, ""
-    if weights != [(1 - alpha) * Fraction(size, sum(sizes)) for size in sizes]:
-        return {}, "No curve in α: the sources are not weighted by size."
-    try:
-        limits.ALPHA_CURVE_TABLE.enforce(table_size(result.case), "The curve")
-        blend = Blend(result.case, result.n, list(result.by_ties))
-        limits.ALPHA_CURVE_WORK.enforce(blend.cost(result.n), "The curve")
-    except TooLarge:
-        return {}, "No curve in α: at this size it would take too long."
-    except InvalidInput:
-        return {}, "No curve in α: its breakpoints are irrational."
-    return dict(zip(result.by_ties, blend.curves(), strict=True)), ""
-
-
-def _steps(axes: Axes, curves: Mapping[str, Curve], unit: Unit, *, labelled: bool) -> None:
+def _steps(axes: Axes, curves: Mapping[str, RiskCurve], unit: Unit, *, labelled: bool) -> None:
     """Draw step functions. A dot is the value at a breakpoint, which is often neither side's."""
     for ties, curve in curves.items():
         x, colour = Unit().floats(curve.breakpoints), _TIES[ties]

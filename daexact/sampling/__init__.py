@@ -1,11 +1,12 @@
 """Finite samples, exactly: laws of weighted ERM, failure probabilities, Rademacher complexity."""
 
-from daexact.sampling.choosing import AlphaChoice, choose_alpha
-from daexact.sampling.complexity import Complexity, rademacher
-from daexact.sampling.failures import SampledCheck, check_sampled
+from daexact.sampling._alpha import AlphaChoice, choose_alpha
+from daexact.sampling._check import check_sampled
+from daexact.sampling._erm import ErmLaws, erm
+from daexact.sampling._progressive import Progression, progressive
+from daexact.sampling._rademacher import Complexity, rademacher
+from daexact.sampling.check_result import SampledCheck
 from daexact.sampling.optimum import bound_optimum, derived_optimum
-from daexact.sampling.prefixes import Progression, progressive
-from daexact.sampling.weighted_erm import ErmLaws, erm
 
 __all__ = [
     "AlphaChoice",

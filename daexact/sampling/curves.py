@@ -21,7 +21,7 @@ class Piece(NamedTuple):
     expected_risk: Fraction
 
 
-class Span(NamedTuple):
+class AlphaSpan(NamedTuple):
     """An interval of α, which may be one point."""
 
     low: Fraction
@@ -37,7 +37,7 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Curve(ExactRepr):
+class RiskCurve(ExactRepr):
     """The expected risk: `at[i]` at `breakpoints[i]`, and `between[i]` from there to the next.
 
     The breakpoints rise from 0 to 1. Call the curve to get its value at any α.
@@ -50,7 +50,7 @@ class Curve(ExactRepr):
     @classmethod
     def of(
         cls, points: Sequence[Fraction], at: Sequence[Fraction], between: Sequence[Fraction]
-    ) -> "Curve":
+    ) -> "RiskCurve":
         """Leave out the breakpoints at which nothing changes."""
         last = len(points) - 1
         kept = [i for i in range(last) if not i or not between[i - 1] == at[i] == between[i]]
@@ -80,13 +80,13 @@ class Curve(ExactRepr):
         return min(*self.at, *self.between)
 
     @property
-    def minimisers(self) -> list[Span]:
+    def minimisers(self) -> list[AlphaSpan]:
         """Every α with the least expected risk."""
-        spans: list[Span] = []
+        spans: list[AlphaSpan] = []
         least, goes_on = self.least, False
         for low, high, value in self.pieces:
             if value == least:
-                start = spans.pop() if goes_on else Span(low, high, low == high, False)
+                start = spans.pop() if goes_on else AlphaSpan(low, high, low == high, False)
                 spans.append(start._replace(high=high, includes_high=low == high))
             goes_on = value == least
         return spans

@@ -1,11 +1,11 @@
 """The law of a learner's target risk."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from daexact._display.reprs import ExactRepr
 from daexact._exact.rationals import to_fraction
@@ -13,11 +13,10 @@ from daexact._exact.reals import Real, total
 from daexact.classes import Hypothesis
 from daexact.errors import InvalidInput, quoted
 
-T = TypeVar("T")
 QUANTILES = (Fraction(1, 2), Fraction(9, 10), Fraction(19, 20), Fraction(99, 100))
 
 
-class Atom(NamedTuple):
+class PossibleRisk(NamedTuple):
     risk: Real
     probability: Fraction
 
@@ -26,7 +25,7 @@ class Atom(NamedTuple):
 class Law(ExactRepr):
     """The possible risks, rising, with their probabilities, and a hypothesis with each risk."""
 
-    law: tuple[Atom, ...]
+    law: tuple[PossibleRisk, ...]
     hypotheses: tuple[Hypothesis, ...] = field(repr=False, compare=False)
     worse_than_target_only: Fraction | None = None
     """The chance of a greater risk than ERM has on the same target sample alone, under the same
@@ -37,7 +36,9 @@ class Law(ExactRepr):
         """Build a law from rising risks and their weights."""
         risks, hypotheses, weights = zip(*outcomes, strict=True)
         whole = sum(weights)
-        atoms = tuple(Atom(r, Fraction(w, whole)) for r, w in zip(risks, weights, strict=True))
+        atoms = tuple(
+            PossibleRisk(r, Fraction(w, whole)) for r, w in zip(risks, weights, strict=True)
+        )
         return cls(atoms, hypotheses, None if worse is None else Fraction(worse, whole))
 
     @cached_property
@@ -51,6 +52,11 @@ class Law(ExactRepr):
         below = accumulate(atom.probability for atom in self.law)
         return next(atom.risk for atom, sum_ in zip(self.law, below, strict=True) if sum_ >= wanted)
 
+    def beside(self, target_only: "Law") -> "Law":
+        """Compare with the law of target-only ERM, where the two are independent."""
+        chances = (p * q for r, p in self.law for s, q in target_only.law if r > s)
+        return replace(self, worse_than_target_only=sum(chances, Fraction(0)))
+
     def fields(self) -> dict[str, object]:
         return {
             "expected_risk": self.expected_risk,
@@ -58,30 +64,3 @@ class Law(ExactRepr):
             "quantiles": {level: self.quantile(level) for level in QUANTILES},
             "worse_than_target_only": self.worse_than_target_only,
         }
-
-
-@dataclass(frozen=True)
-class ByTies(ExactRepr, Generic[T]):
-    """One value for each way of breaking ties that was asked for."""
-
-    by_ties: Mapping[str, T]
-
-    @property
-    def best(self) -> T:
-        """When each tie goes to the member with the least target risk."""
-        return self._under("best")
-
-    @property
-    def worst(self) -> T:
-        """When each tie goes to the member with the greatest target risk."""
-        return self._under("worst")
-
-    @property
-    def first(self) -> T:
-        """When each tie goes to the lowest threshold or row."""
-        return self._under("first")
-
-    def _under(self, rule: str) -> T:
-        if rule not in self.by_ties:
-            raise AttributeError(f'This result has no {rule} ties; ask for ties="{rule}".')
-        return self.by_ties[rule]

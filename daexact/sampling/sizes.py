@@ -1,10 +1,12 @@
-"""Reading sample sizes, and refusing those that cost too much."""
+"""Reading sample sizes and their weights, and refusing sizes that cost too much."""
 
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 
-from daexact._exact.rationals import to_count
+from daexact._exact.rationals import fraction_text, to_count, to_fraction
 from daexact._exact.vectors import as_list
-from daexact.errors import InvalidInput
+from daexact._model.case import domain_name
+from daexact.errors import InvalidInput, quoted
 from daexact.limits import SAMPLE_SIZE, Limit
 
 Sizes = tuple[int, ...]
@@ -56,3 +58,18 @@ def require_affordable(
         else "No sample size would work; use fewer points or a smaller class."
     )
     limit.enforce(needed, f"{subject} at {sizes_text(sizes)}", advice)
+
+
+def require_samples(weights: Sequence[Fraction], sizes: Sizes) -> None:
+    for domain, (weight, size) in enumerate(zip(weights, sizes, strict=True)):
+        if weight and not size:
+            raise InvalidInput(
+                f"alpha gives {domain_name(domain)} the weight {fraction_text(weight)}, but "
+                f"n{domain} is 0. An empty sample has no risk: give it weight 0, or draw from it."
+            )
+
+
+def positive(value: object, name: str) -> Fraction:
+    if (number := to_fraction(value, name)) <= 0:
+        raise InvalidInput(f"{name} is {quoted(value)}; it must be positive.")
+    return number

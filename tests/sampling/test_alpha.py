@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import daexact as dx
 from daexact._exact.reals import log, sqrt, to_sympy
 from daexact.sampling import bound_optimum, derived_optimum
-from daexact.sampling.curves import Curve
+from daexact.sampling.curves import RiskCurve
 from tests.sampling import twins
 from tests.sampling.twins import T4, case_of
 
@@ -81,7 +81,7 @@ def test_the_two_choice_rule_can_do_worse_than_the_target_alone():
 
 def test_minimisers_keep_open_and_closed_ends_apart():
     points = [F(k, 5) for k in range(6)]
-    curve = Curve.of(points, [0, 1, 0, 0, 1, 0], [1, 0, 0, 1, 0])
+    curve = RiskCurve.of(points, [0, 1, 0, 0, 1, 0], [1, 0, 0, 1, 0])
     assert F(2, 5) not in curve.breakpoints
     assert list(map(str, curve.minimisers)) == ["0", "(1/5, 3/5]", "(4/5, 1]"]
 

@@ -10,14 +10,15 @@ from hypothesis import strategies as st
 import daexact as dx
 from daexact._exact.counting import count_vectors, vector_count
 from daexact.limits import SAMPLING_WORK
-from daexact.sampling import walks
-from daexact.sampling.cells import Scaled, predictions
-from daexact.sampling.minimisers import Minimisers
-from daexact.sampling.pairs import Pairs, winner_weights
-from daexact.sampling.tables import Draws, Samples
-from daexact.sampling.unlisted import UnlistedMinimisers
-from daexact.sampling.weighted_erm import WeightedErm
+from daexact.sampling.draws.cells import Scaled, predictions
+from daexact.sampling.draws.gains import Draws
+from daexact.sampling.draws.tables import SampleTable
+from daexact.sampling.engines import walks
+from daexact.sampling.engines.minimisers import Minimisers
+from daexact.sampling.engines.pairs import Pairs, winner_weights
+from daexact.sampling.routes.erm import ErmRoutes
 from tests.sampling import twins
+from tests.sampling.forcing import only
 from tests.sampling.twins import T1, T2, T3, T4, case_of
 
 TIES = st.sampled_from(["best", "worst", "first"])
@@ -26,6 +27,11 @@ TIES = st.sampled_from(["best", "worst", "first"])
 def walked(minimisers, n):
     [(_, chances)] = minimisers.walked(n, minimisers.orders)
     return chances
+
+
+def listed(minimisers, n):
+    [(chances, _)] = winner_weights(Pairs(minimisers.terms(n)), minimisers.orders)
+    return list(chances)
 
 
 def test_the_four_small_laws():
@@ -54,7 +60,7 @@ def test_six_points(six_points):
         large = dx.erm(six_points, n=n, alpha=0.5, ties="first")
         assert round(large.first.expected_risk, 12) == F(expected)
         minimisers = Minimisers(six_points, predictions(six_points), large.alpha, [np.arange(7)])
-        assert [walked(minimisers, n)] == minimisers.chances(n)
+        assert walked(minimisers, n) == listed(minimisers, n)
 
 
 def test_a_costly_comparison_with_the_target_alone_is_left_out(six_points):
@@ -79,11 +85,20 @@ def test_the_law_is_that_of_ordered_samples(case, ties, data):
 @given(twins.cases(binary=True), TIES, st.data())
 def test_asking_the_class_gives_the_same_law(case, ties, data):
     n, alpha = data.draw(twins.designs(case, draws_in_all=3))
-    [(law, worse)] = UnlistedMinimisers(case, alpha, [ties]).laws(tuple(n))
-    whole = sum(weight for _, _, weight in law)
-    expected = dx.erm(case, n=n, alpha=alpha, ties=ties).by_ties[ties]
-    assert [(risk, F(weight, whole)) for risk, _, weight in law] == list(expected.law)
-    assert not alpha[0] or F(worse, whole) == expected.worse_than_target_only
+    with only("single"):
+        found = dx.erm(case, n=n, alpha=alpha, ties=ties)
+    law = found.by_ties[ties]
+    assert (list(law.law), law.worse_than_target_only) == twins.erm_law(case, n, alpha, ties)
+    assert found.route == "single"
+
+
+@given(twins.cases(binary=True), st.data())
+def test_a_class_breaks_ties_by_further_weights(case, data):
+    size, rows = len(case.points), twins.members(case)
+    weights = st.lists(st.sampled_from([0, 1, -1, 2**61, -(2**70)]), min_size=size, max_size=size)
+    both = np.array([data.draw(weights), data.draw(weights)], dtype=object)
+    found = case.family.best_then(*both)
+    assert tuple(both @ list(found)) == max(tuple(both @ row) for row in rows)
 
 
 def test_a_class_too_large_to_list():
@@ -97,10 +112,9 @@ def test_walks_weigh_each_member_as_listing_does_in_any_order(case, data):
     n, alpha = data.draw(twins.designs(case, draws_in_all=7))
     order = np.array(data.draw(st.permutations(range(case.family.size()))))
     minimisers = Minimisers(case, predictions(case), alpha, [order])
-    [(listed, _)] = winner_weights(Pairs(minimisers.terms(n)), [order])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(walks._spread, "pays_off", lambda _: True)
-        assert walked(minimisers, n) == list(listed)
+        assert walked(minimisers, n) == listed(minimisers, n)
 
 
 @settings(max_examples=60)
@@ -136,7 +150,7 @@ def test_long_weights_and_masses_on_both_sides_of_int64(alpha):
         case, n, weights, "worst"
     )
     minimisers = Minimisers(case, predictions(case), weights, [np.arange(4)])
-    assert [walked(minimisers, n)] == minimisers.chances(n)
+    assert walked(minimisers, n) == listed(minimisers, n)
 
 
 def test_an_irrational_loss():
@@ -174,7 +188,7 @@ def test_both_listings_of_count_vectors_are_multinomial(masses, size):
     for counts, weight in listed.items():
         orders = math.factorial(size) // math.prod(map(math.factorial, counts))
         assert weight == orders * math.prod(m**c for m, c in zip(masses, counts, strict=True))
-    table = Samples.of(Draws(masses, Scaled(np.eye(len(masses), dtype=int)), ()), size)
+    table = SampleTable.of(Draws(masses, Scaled(np.eye(len(masses), dtype=int)), ()), size)
     assert dict(zip(map(tuple, table.sums.T.tolist()), table.weights, strict=True)) == listed
     assert [table.counts(i, size) for i in range(len(table))] == table.sums.T.tolist()
 
@@ -202,8 +216,17 @@ def test_a_refusal_gives_the_cost_and_the_largest_sizes(six_points, hypotheses):
     with pytest.raises(dx.InvalidInput, match=r"needs .* operations") as refusal:
         dx.erm(case, n=(5_000, 5_000), alpha="1/2")
     size = int(re.search(r"would work are n = \((\d+), \1\)", str(refusal.value))[1])
-    cost = WeightedErm(case, (F(1, 2), F(1, 2)), ("best", "worst")).cost
+    cost = ErmRoutes(case, (F(1, 2), F(1, 2)), ("best", "worst")).cost
     assert cost((size, size)) <= SAMPLING_WORK.most < cost((size + 1, size + 1))
+
+
+def test_the_result_has_the_curves_on_which_it_lies(six_points):
+    found = dx.erm(six_points, n=(3, 6), alpha="1/2")
+    assert found.curves["worst"]("1/2") == found.worst.expected_risk
+    assert dx.erm(six_points, n=(3, 0), alpha=1).curves == "one_sample"
+    assert dx.erm(six_points, n=(20, 200), alpha="1/2").curves == "too_large"
+    three = case_of(*[([1], "0")] * 3)
+    assert dx.erm(three, n=(1, 1, 1), alpha=(0, 0, 1)).curves == "not_pooled"
 
 
 def test_the_command(run, run_json, six_points_file):

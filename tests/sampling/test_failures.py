@@ -1,14 +1,17 @@
 from fractions import Fraction as F
+from functools import partial
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 import daexact as dx
 from daexact._claims.parser import parse
 from daexact._exact.reals import enclosure, sqrt
-from daexact.sampling import erm_claims, failures, tabulated
+from daexact.sampling.choose import NoRoute
+from daexact.sampling.claims import erm_claims, tabulated
 from tests.sampling import twins
+from tests.sampling.forcing import only
 from tests.sampling.twins import T1, T2, T3, T4, case_of
 
 RATE = "h = argmin(Rhat0(g) for g in H); E0(h) <= 2*C*sqrt(vc/n0)"
@@ -43,24 +46,54 @@ BOUNDS = [
 ]
 
 
-@pytest.fixture(params=["each", "tabulated", "walk"], scope="module")
+def check_by(route, *arguments, block=10**6, **options):
+    """Check by one route, and raise `NoRoute` if it does not apply."""
+    with only(route), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tabulated, "_BLOCK_ENTRIES", block)
+        found = dx.check(*arguments, **options)
+    assert found.route == route
+    return found
+
+
+LISTING = {
+    "single": partial(check_by, "single"),
+    "blocks": partial(check_by, "blocks"),
+    "short blocks": partial(check_by, "blocks", block=40),
+}
+METHODS = LISTING | {"walk": partial(check_by, "walk")}
+
+
+@pytest.fixture(params=LISTING)
 def method(request):
-    """Force one way through the samples, wherever it applies."""
+    return METHODS[request.param]
 
-    def cheapest(self, sizes):
-        if request.param == "walk" and self._erm:
-            return 0, self._erm.tally
-        if request.param != "each" and self.examiner.risks.are_sums:
-            return 0, self._tabulated.tally
-        return 0, self._tally_each
 
-    def check(*arguments, **options):
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(failures.Methods, "_cheapest", cheapest)
-            patch.setattr(tabulated, "_BLOCK_ENTRIES", 40 if request.param == "walk" else 10**6)
-            return dx.check(*arguments, **options)
+@pytest.fixture(params=METHODS)
+def erm_method(request):
+    return METHODS[request.param]
 
-    return check
+
+def ways(claims):
+    """Pair each claim with every method that is meant for it."""
+    return [
+        (name, claim)
+        for claim in claims
+        for name in (METHODS if POOLED in claim else LISTING if "Rhat" in claim else ["single"])
+    ]
+
+
+def drawn_and_checked(data, name, claim, **options):
+    """Draw a case to which a method applies. Hypothesis fails the test if it finds none."""
+    case = data.draw(twins.cases(sources=(1, 1), points=(2, 2), chain=name == "walk"))
+    try:
+        return case, METHODS[name](claim, case, **options)
+    except NoRoute:
+        reject()
+
+
+def test_a_forced_route_does_not_fall_back():
+    with pytest.raises(NoRoute):
+        check_by("walk", f"{DEVIATION} <= 1", T2, n=2)
 
 
 @pytest.mark.parametrize(
@@ -75,18 +108,18 @@ def method(request):
         (T3, 4, "7/27", 0),
     ],
 )
-def test_the_least_constants(method, case, n, delta, square):
-    found = method(RATE, case, n=n, delta=delta, least="C")
+def test_the_least_constants(erm_method, case, n, delta, square):
+    found = erm_method(RATE, case, n=n, delta=delta, least="C")
     assert (found.verdict, found.least, found.attained) == ("holds", sqrt(F(square)), True)
     assert found.least_squared == F(square) and found.failure_probability <= F(delta)
 
 
-def test_a_bound_that_needs_no_constant(method):
+def test_a_bound_that_needs_no_constant(erm_method):
     claim = (
         "h = argmin(Rhat0(g)/3 + 2*Rhat1(g)/3 for g in H);"
         "E0(h) <= 2*C*sqrt(vc*(1/(9*n0) + 4/(9*n1))) + 2*(2/3)*(hdh + lambda_star)"
     )
-    assert method(claim, T4, n=(2, 4), least="C").least == 0
+    assert erm_method(claim, T4, n=(2, 4), least="C").least == 0
 
 
 def test_the_law_of_the_deviation_and_the_edge_of_delta(method):
@@ -95,12 +128,12 @@ def test_the_law_of_the_deviation_and_the_edge_of_delta(method):
         assert (found.failure_probability, bool(found)) == (F(above, 81), above <= 9)
 
 
-@pytest.mark.parametrize("claim", CLAIMS)
+@pytest.mark.parametrize(("name", "claim"), ways(CLAIMS))
 @settings(max_examples=6)
-@given(twins.cases(sources=(1, 1), points=(2, 2)), st.sampled_from([(2, 1), (1, 2), (0, 2)]))
-def test_every_method_is_the_reference_on_ordered_samples(method, claim, case, n):
+@given(st.data(), st.sampled_from([(2, 1), (1, 2), (0, 2)]))
+def test_every_method_is_the_reference_on_ordered_samples(name, claim, data, n):
+    case, found = drawn_and_checked(data, name, claim, n=n)
     law = twins.verdict_law(claim, case, n)
-    found = method(claim, case, n=n)
     assert found.failure_probability == law["refuted"]
     assert found.undefined_probability == law["unknown"]
     assert found.verdict == next(
@@ -114,14 +147,14 @@ def test_every_method_is_the_reference_on_ordered_samples(method, claim, case, n
         assert twins.verdict_at(parse(claim), case, n, sample) == found.verdict
 
 
-@pytest.mark.parametrize("claim", BOUNDS)
+@pytest.mark.parametrize(("name", "claim"), ways(BOUNDS))
 @settings(max_examples=6)
-@given(twins.cases(sources=(1, 1), points=(2, 2)), st.sampled_from([F(0), F(1, 4)]))
-def test_the_least_constant_works_and_no_smaller_one_does(method, claim, case, delta):
+@given(st.data(), st.sampled_from([F(0), F(1, 4)]))
+def test_the_least_constant_works_and_no_smaller_one_does(name, claim, data, delta):
     def failure(constant):
         return twins.verdict_law(claim, case, (2, 1), {"C": constant})["refuted"]
 
-    found = method(claim, case, n=(2, 1), delta=delta, least="C")
+    case, found = drawn_and_checked(data, name, claim, n=(2, 1), delta=delta, least="C")
     if found.least is None:
         assert found.failure_probability == failure(F(10**6))
         assert found.verdict == ("refuted" if found.failure_probability > delta else "inapplicable")
@@ -168,12 +201,12 @@ def test_costing_the_walk_judges_one_member(six_points, monkeypatch):
     assert len(judged) == 1
 
 
-def test_a_grid_takes_its_worst_setting(method):
+def test_a_grid_takes_its_worst_setting(erm_method):
     claim = "h = argmin(a*Rhat0(g) + (1 - a)*Rhat1(g) for g in H); E0(h) <= C"
-    found = method(claim, T4, n=(2, 4), delta="0.7", constants={"a": "1/3:1:1/3", "C": 0})
+    found = erm_method(claim, T4, n=(2, 4), delta="0.7", constants={"a": "1/3:1:1/3", "C": 0})
     assert (found.failure_probability, found.setting["a"]) == (F(673, 1024), F(1, 3))
     assert found and "a in {1/3, 2/3, 1}" in found.scope
-    least = method(claim, T4, n=(2, 4), delta="0.5", least="C", constants={"a": [1, "1/3"]})
+    least = erm_method(claim, T4, n=(2, 4), delta="0.5", least="C", constants={"a": [1, "1/3"]})
     assert (least.least, least.setting) == (F(1, 2), {"a": F(1, 3)})
 
 
@@ -182,6 +215,7 @@ def test_large_samples_go_through_the_walk(six_points):
     law = dx.erm(six_points, n=(10, 100), alpha="1/11").worst.law
     assert found.failure_probability == sum(p for risk, p in law if risk > F(1, 6)) > 0
     assert sum(drawn.times for drawn in found.sample) == 110
+    assert found.route == "walk"
 
 
 def test_only_the_sampled_domains_are_listed_and_need_no_labels(six_points):

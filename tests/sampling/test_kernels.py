@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from daexact.sampling import turns, walks
-from daexact.sampling.residues import Residues, prime_bits
-from daexact.sampling.tables import Samples
+from daexact.sampling.draws.tables import SampleTable
+from daexact.sampling.engines import envelope, walks
+from daexact.sampling.engines.residues import Residues, prime_bits
 
 
 def test_spreading_adds_up_each_line():
@@ -63,12 +63,12 @@ def jumps_by_definition(us, vs, weights, orders, risks):
 
 
 def assert_jumps_are_right(us, vs, weights, orders, risks):
-    target = Samples(np.array([us], dtype=object).T, np.ones(1, dtype=object))
-    source = Samples(np.array(vs, dtype=object).T, np.array(weights, dtype=object))
+    target = SampleTable(np.array([us], dtype=object).T, np.ones(1, dtype=object))
+    source = SampleTable(np.array(vs, dtype=object).T, np.array(weights, dtype=object))
     found, expected = (
         {t: gains.tolist() for t, gains in each.items() if gains.any()}
         for each in (
-            turns.jumps(target, source, np.array(orders), np.array(risks, dtype=object)),
+            envelope.jumps(target, source, np.array(orders), np.array(risks, dtype=object)),
             jumps_by_definition(us, vs, weights, orders, risks),
         )
     )
@@ -111,9 +111,9 @@ def test_turns_on_both_sides_of_each_bound(run, rise, risk, dtype, monkeypatch):
 
     def compiled(*arrays):
         types.append(arrays[0].dtype)
-        turns._trace(*arrays)
+        envelope._trace(*arrays)
 
-    monkeypatch.setattr(turns._trace, "costing", lambda steps: compiled)
+    monkeypatch.setattr(envelope._trace, "costing", lambda steps: compiled)
     vs = [[-rise, 0, rise], [-rise, 1 - rise, rise]]
     assert_jumps_are_right([run, 1 - run, -run], vs, [2**64 - 1] * 2, [[2, 0, 1]], [risk, 0, risk])
     assert set(types) == {np.dtype(dtype)}

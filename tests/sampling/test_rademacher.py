@@ -5,9 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daexact as dx
-from daexact.sampling import complexity
-from daexact.sampling.cells import cells
 from tests.sampling import twins
+from tests.sampling.forcing import only
 from tests.sampling.twins import T2, T4, case_of
 
 
@@ -36,11 +35,11 @@ def test_it_is_the_mean_over_ordered_samples_and_signs(case, loss, against, data
 @given(twins.cases(chain=True, sources=(0, 1), points=(1, 4)), st.data())
 def test_the_walk_agrees_with_listing(case, data):
     n, alpha = data.draw(twins.designs(case, draws_in_all=5))
-    domains = [k for k, weight in enumerate(alpha) if weight]
-    [(draws, _)] = complexity._signed_parts(case, [cells(case, k, k) for k in domains], True)
-    maximum = complexity._Maximum(draws, domains, alpha)
-    terms, _ = maximum._terms(n)
-    assert maximum.walked(terms) == maximum.listed(terms)
+    values = []
+    for route in ("walk", "blocks"):
+        with only(route):
+            values.append(dx.rademacher(case, n=n, alpha=alpha, loss=True).value)
+    assert values[0] == values[1]
 
 
 @pytest.mark.parametrize("hypotheses", [dx.Table([[0, 0], [2, 2], [1, 4]]), dx.AllFunctions()])

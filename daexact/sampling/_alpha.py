@@ -4,27 +4,28 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
+from typing import Literal
 
 from daexact._display.blocks import Block, Cell, Paragraph, Sheet
 from daexact._display.cases import case_summary
 from daexact._display.numbers import short_text
 from daexact._display.reprs import ExactRepr
 from daexact._display.result import Result
-from daexact._exact.rationals import to_fraction
 from daexact._exact.reals import Real, sqrt
 from daexact._model.case import Case, require_case
 from daexact._quantities.capacity import vc_dimension
 from daexact._quantities.divergences import combined_divergence
 from daexact._quantities.risks import joint_risk
-from daexact.errors import InvalidInput, quoted
+from daexact.errors import InvalidInput
 from daexact.limits import SAMPLING_WORK, SIDE_WORK
-from daexact.sampling.blending import Blend
-from daexact.sampling.costs import left_out
-from daexact.sampling.curves import Curve
-from daexact.sampling.laws import ByTies
-from daexact.sampling.minimisers import tie_rules
+from daexact.sampling.choose import Chooser, NoRoute, RouteName
+from daexact.sampling.curves import RiskCurve
+from daexact.sampling.engines.blending import Blend
 from daexact.sampling.optimum import bound_optimum
-from daexact.sampling.sizes import Sizes, require_affordable, sample_sizes, sizes_text
+from daexact.sampling.routes.alpha import CurvesByEnvelope, RulesInBlocks
+from daexact.sampling.sizes import Sizes, positive, require_affordable, sample_sizes, sizes_text
+from daexact.sampling.ties import ByTies, tie_rules
+from daexact.sampling.wording import left_out
 
 _SHOWN_PIECES = 25
 _NAMES = {
@@ -45,7 +46,19 @@ class Choice(ExactRepr):
 
     alpha: Real | None
     expected_risk: Mapping[str, Fraction] | None
-    reason: str = ""
+    route: RouteName | None = field(default=None, repr=False, compare=False)
+    obstacle: Literal["not_binary", "many_pairs", "cost"] | None = None
+    cost: int = field(default=0, repr=False)
+    """What following the rule would cost, if that is the obstacle."""
+
+    @property
+    def reason(self) -> str:
+        return {
+            None: "",
+            "not_binary": "The bound and its rules need binary hypotheses.",
+            "many_pairs": "The class has too many pairs to estimate hdh on every sample.",
+            "cost": left_out("Following the rules that choose per sample", self.cost),
+        }[self.obstacle]
 
     def fields(self) -> dict[str, object]:
         reason = self.reason or None
@@ -53,8 +66,8 @@ class Choice(ExactRepr):
 
 
 @dataclass(frozen=True)
-class AlphaChoice(ByTies[Curve], Result):
-    """The expected risk as a `Curve` in α, as `best` and `worst` or as `first`, and the `rules`:
+class AlphaChoice(ByTies[RiskCurve], Result):
+    """The expected risk by α, as `best` and `worst` or as `first`, and the `rules`:
 
     pooled, target_only, bound_optimum, two_choice and plug_in.
     """
@@ -64,6 +77,7 @@ class AlphaChoice(ByTies[Curve], Result):
     rules: Mapping[str, Choice]
     constant: Fraction
     threshold: Fraction
+    route: RouteName = field(repr=False, compare=False)
 
     def fields(self) -> dict[str, object]:
         constants = {"constant": self.constant, "threshold": self.threshold}
@@ -121,19 +135,15 @@ def choose_alpha(
     ways = tie_rules(ties)
     factors = positive(constant, "constant"), positive(threshold, "threshold")
     blend = Blend(case, sizes, ways)
-    require_affordable(SAMPLING_WORK, blend.cost, sizes, "The expected risk for every α")
-    curves = dict(zip(ways, blend.curves(), strict=True))
-    return AlphaChoice(curves, case, sizes, _choices(blend, curves, *factors), *factors)
-
-
-def positive(value: object, name: str) -> Fraction:
-    if (number := to_fraction(value, name)) <= 0:
-        raise InvalidInput(f"{name} is {quoted(value)}; it must be positive.")
-    return number
+    routes = Chooser(CurvesByEnvelope(blend))
+    require_affordable(SAMPLING_WORK, routes.cost, sizes, "The expected risk for every α")
+    found, route = routes.run(sizes)
+    curves = dict(zip(ways, found, strict=True))
+    return AlphaChoice(curves, case, sizes, _choices(blend, curves, *factors), *factors, route)
 
 
 def _choices(
-    blend: Blend, curves: Mapping[str, Curve], constant: Fraction, threshold: Fraction
+    blend: Blend, curves: Mapping[str, RiskCurve], constant: Fraction, threshold: Fraction
 ) -> dict[str, Choice]:
     def fixed(alpha: Real) -> Choice:
         return Choice(alpha, {ties: curve(alpha) for ties, curve in curves.items()})
@@ -142,7 +152,7 @@ def _choices(
     pooled = Fraction(n0, n0 + n1)
     choices = {"pooled": fixed(pooled), "target_only": fixed(Fraction(1))}
     if not case.family.is_binary:
-        missing = Choice(None, None, "The bound and its rules need binary hypotheses.")
+        missing = Choice(None, None, obstacle="not_binary")
         return choices | dict.fromkeys(("bound_optimum", "two_choice", "plug_in"), missing)
     vc = Fraction(vc_dimension(case).value)
 
@@ -156,13 +166,12 @@ def _choices(
     shift = combined_divergence(case, alpha=sources).value + joint_risk(case, alpha=sources).value
     choices["bound_optimum"] = fixed(plug_in(shift))
     rules = {"two_choice": two_choice, "plug_in": plug_in}
-    if (cost := blend.cost_of_rules(len(rules))) is None or cost > SIDE_WORK.most:
-        reason = (
-            "The class has too many pairs to estimate hdh on every sample."
-            if cost is None
-            else left_out("Following the rules that choose per sample", cost)
-        )
-        return choices | dict.fromkeys(rules, Choice(None, None, reason))
-    for name, risks in zip(rules, blend.follow(list(rules.values())), strict=True):
-        choices[name] = Choice(None, dict(zip(curves, risks, strict=True)))
+    try:
+        cost, route = Chooser(RulesInBlocks(blend, list(rules.values()))).cheapest(blend.sizes)
+    except NoRoute:
+        return choices | dict.fromkeys(rules, Choice(None, None, obstacle="many_pairs"))
+    if cost > SIDE_WORK.most:
+        return choices | dict.fromkeys(rules, Choice(None, None, obstacle="cost", cost=cost))
+    for name, risks in zip(rules, route.run(blend.sizes), strict=True):
+        choices[name] = Choice(None, dict(zip(curves, risks, strict=True)), route.name)
     return choices

@@ -1,44 +1,25 @@
-"""How large a claim's constant must be, on one sample and over all of them."""
+"""Taking the constant of `--least` out of a claim."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from daexact._claims import tree
 from daexact._claims.builtins import constant_value, difference
 from daexact._claims.printing import to_text
 from daexact._claims.tree import Claim, Node, Term
-from daexact._exact.reals import Irrational, Real, power, sign
+from daexact._exact.reals import Real, power, sign
+from daexact.classes import Hypothesis
 from daexact.errors import InvalidInput, Undefined
+from daexact.sampling.claims.needs import NEVER, NOTHING, Need
 
 _ZERO, _ONE = tree.Number(Fraction(0)), tree.Number(Fraction(1))
 
 
-class Need(NamedTuple):
-    """A claim holds from `constant` on, or only above it if `is_strict`. Needs sort by size."""
-
-    never: bool
-    constant: Real = Fraction(0)
-    is_strict: bool = False
-
-
-NOTHING, NEVER = Need(False), Need(True)
-"""The only needs of a claim with no constant to find: it holds, or it fails."""
-
-
-def identity(value: object) -> Hashable:
-    """Return a key that is the same for numbers or needs that are written alike."""
-    if isinstance(value, Fraction):
-        return value.numerator, value.denominator
-    if isinstance(value, Need):
-        return value.never, identity(value.constant), value.is_strict
-    return value.form if isinstance(value, Irrational) else value
-
-
-class Bound(NamedTuple):
+class Inequality(NamedTuple):
     """The condition rest + factor·C**exponent ≥ 0, or > 0 if `is_strict`."""
 
     name: str
@@ -58,17 +39,19 @@ class Bound(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Question:
-    """A claim without its constant. `bounds` says which of its conditions stand for a `Bound`."""
+class ReducedClaim:
+    """A claim without its constant. `bounds` says which conditions stand for an `Inequality`."""
 
     claim: Claim
-    bounds: dict[int, Bound]
+    bounds: dict[int, Inequality]
+    fixed: Mapping[tree.Variable, Hypothesis] = field(default_factory=dict)
+    """The free variables that stand for one member, and do not range over the class."""
 
     @classmethod
-    def of(cls, claim: Claim, least: str | None) -> Question:
+    def of(cls, claim: Claim, least: str | None) -> ReducedClaim:
         if least is None:
             return cls(claim, {})
-        splitter, bounds = _Splitter(least), dict[int, Bound]()
+        splitter, bounds = _Splitter(least), dict[int, Inequality]()
         steps = tuple(new for step in claim.steps for new in splitter.without(step, bounds))
         return cls(Claim(steps, claim.free, claim.text), bounds)
 
@@ -79,62 +62,18 @@ class Question:
         return max((count for count, step in steps if isinstance(step, tree.Assume)), default=0)
 
 
-Sample: TypeAlias = dict[int, list[tuple[int, int]]]
-"""For each sampled domain, the cells drawn and how often."""
-
-
-@dataclass
-class Tally:
-    """The weight of the samples with each need, and a way to get one of those samples."""
-
-    needs: dict[Hashable, tuple[Need, int, Callable[[], Sample]]] = field(default_factory=dict)
-    undefined: int = 0
-    """The weight of the samples on which the claim is undefined somewhere and fails nowhere."""
-    undefined_at: Callable[[], Sample] | None = None
-    applies: bool = False
-
-    def add(
-        self, need: Need, is_undefined: bool, weight: int, sample: Callable[[], Sample]
-    ) -> None:
-        _, before, first = self.needs.get(key := identity(need), (need, 0, sample))
-        self.needs[key] = (need, before + weight, first)
-        if is_undefined and not need.never:
-            self.undefined += weight
-            self.undefined_at = self.undefined_at or sample
-
-    @property
-    def total(self) -> int:
-        return sum(weight for _, weight, _ in self.needs.values())
-
-    def failure(self, granted: Need | None) -> Fraction:
-        """Return the chance that a sample needs more than is granted; None grants any constant."""
-        needs = self.needs.values()
-        failing = (w for need, w, _ in needs if (need > granted if granted else need.never))
-        return Fraction(sum(failing), self.total)
-
-    def least(self, delta: Fraction) -> Need:
-        """Return the least grant with which the claim fails with probability `delta` at most."""
-        allowed = delta * self.total
-        for need, weight, _ in sorted(self.needs.values(), key=lambda n: n[0], reverse=True):
-            if (allowed := allowed - weight) < 0:
-                return need
-        return NOTHING
-
-    def example(self, need: Need) -> Sample | None:
-        found = self.needs.get(identity(need))
-        return None if found is None else found[2]()
-
-
 class _Splitter:
     """Writes terms as rest + factor·C**exponent, with C in neither part."""
 
     def __init__(self, name: str) -> None:
         self.name = name
 
-    def without(self, step: tree.Statement, bounds: dict[int, Bound]) -> Iterator[tree.Statement]:
+    def without(
+        self, step: tree.Statement, bounds: dict[int, Inequality]
+    ) -> Iterator[tree.Statement]:
         """Yield steps that are undefined where this one is, and note the bound that it sets."""
 
-        def noted(bound: Bound) -> tree.Condition:
+        def noted(bound: Inequality) -> tree.Condition:
             # The class's shortcuts look for the least `rest`, where the need is greatest. They
             # leave an `or` alone, which they must if the factor varies too.
             stand_in: tree.Condition = tree.Comparison(">=", bound.rest, _ZERO)
@@ -159,7 +98,7 @@ class _Splitter:
                 raise self._refusal(step)
 
     def _replaced(
-        self, condition: tree.Condition, stand_in: Callable[[Bound], tree.Condition]
+        self, condition: tree.Condition, stand_in: Callable[[Inequality], tree.Condition]
     ) -> tree.Condition:
         """Put a stand-in in the place of a condition's bound, and keep whatever guards it."""
         match condition:
@@ -174,12 +113,12 @@ class _Splitter:
                 return tree.Connective("and", (some, bound))
         return stand_in(self._bound(condition))
 
-    def _bound(self, condition: tree.Condition, test: tree.Condition | None = None) -> Bound:
+    def _bound(self, condition: tree.Condition, test: tree.Condition | None = None) -> Inequality:
         match condition:
             case tree.Comparison("<" | "<=" | ">=" | ">" as relation, left, right):
                 gap = difference(right, left) if "<" in relation else difference(left, right)
                 rest, factor, exponent = self._split(gap)
-                return Bound(self.name, rest or _ZERO, factor, exponent, "=" not in relation)
+                return Inequality(self.name, rest or _ZERO, factor, exponent, "=" not in relation)
             case tree.Quantifier(kind, variables, body, None):
                 inner = self._bound(body)
                 if not tree.open_variables(inner.factor) & set(variables):

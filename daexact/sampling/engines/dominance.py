@@ -11,9 +11,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from daexact.sampling.tables import Draws, slowness
-
-_MOST_COMPARISONS = 100_000_000
+from daexact.sampling import costs
+from daexact.sampling.draws.gains import Draws
 
 
 def with_decisive_cells(draws: Sequence[Draws]) -> list[Draws]:
@@ -22,8 +21,8 @@ def with_decisive_cells(draws: Sequence[Draws]) -> list[Draws]:
     The samples listed from the result then serve for finding minimisers, and for nothing else.
     """
     members = len(draws[0].gains.entries)
-    work = sum(members * each.gains.entries.size * slowness(each, 1) for each in draws)
-    if work > _MOST_COMPARISONS or not all(each.gains.is_rational for each in draws):
+    work = sum(members * each.gains.entries.size * costs.slowness(each, 1) for each in draws)
+    if work > costs.DOMINANCE_AT_MOST or not all(each.gains.is_rational for each in draws):
         return list(draws)
     left = np.hstack([each.gains.entries for each in draws])
     left = left[np.argsort(left.sum(axis=1, dtype=object))]

@@ -11,17 +11,21 @@ import numpy as np
 from daexact._claims import tree
 from daexact._claims.tree import Variable
 from daexact._exact.vectors import magnitude
+from daexact.classes import Hypothesis
 from daexact.errors import Undefined
 from daexact.limits import LOSS_TABLE
-from daexact.sampling.cells import Scaled, losses, predictions, table_size, tabulating_cost
-from daexact.sampling.coded import Coded
-from daexact.sampling.judging import Sampled
-from daexact.sampling.needs import Sample
+from daexact.sampling import costs
+from daexact.sampling.claims.coded import CodedArray
+from daexact.sampling.claims.domains import SampledDomains
+from daexact.sampling.claims.needs import CellCounts
+from daexact.sampling.draws.arrays import distinct
+from daexact.sampling.draws.cells import Scaled, losses, predictions, table_size
+from daexact.sampling.draws.gains import Draws
+from daexact.sampling.draws.tables import SampleTable
 from daexact.sampling.sizes import Sizes
-from daexact.sampling.tables import Draws, Samples, distinct, listing_cost
 
 
-class _Rows(NamedTuple):
+class _RiskRows(NamedTuple):
     """Where a risk's sums lie among its domain's, one row for each choice of its variables."""
 
     rows: slice
@@ -35,16 +39,19 @@ class EmpiricalRisks:
     They are not if a loss is irrational, or the class is too large to be worth tabulating.
     """
 
-    def __init__(self, sampled: Sampled, sizes: Sizes) -> None:
+    def __init__(
+        self, sampled: SampledDomains, sizes: Sizes, fixed: Mapping[Variable, Hypothesis]
+    ) -> None:
         self.sampled, self.sizes, self.case = sampled, sizes, sampled.case
+        self.fixed = fixed
         self.draws: dict[int, Draws] = {}
-        self._rows: dict[tree.Risk, _Rows] = {}
-        is_worthwhile = tabulating_cost(self.case) < 10 * sampled.cost(sizes)
+        self._rows: dict[tree.Risk, _RiskRows] = {}
+        is_worthwhile = costs.tabulating(self.case) < 10 * sampled.cost(sizes)
         self.are_sums = (
             is_worthwhile and bool(sampled.cells) and table_size(self.case) <= LOSS_TABLE.most
         )
         gains = {domain: [np.zeros((0, len(c.masses)), int)] for domain, c in sampled.cells.items()}
-        for risk in dict.fromkeys(map(_renamed, sampled.risks)):
+        for risk in dict.fromkeys(map(self._renamed, sampled.risks)):
             if not self.are_sums or risk.domain not in gains:
                 continue
             try:
@@ -57,7 +64,7 @@ class EmpiricalRisks:
             start = sum(map(len, gains[risk.domain]))
             gains[risk.domain].append(table.entries.reshape(-1, table.entries.shape[-1]))
             rows = slice(start, start + len(gains[risk.domain][-1]))
-            self._rows[risk] = _Rows(rows, table.scale, magnitude(table.entries))
+            self._rows[risk] = _RiskRows(rows, table.scale, magnitude(table.entries))
         # The domain with the most samples comes last, where arrays run fastest.
         draws = {
             k: Draws.merged(c.masses, Scaled(np.concatenate(gains[k])))
@@ -69,21 +76,27 @@ class EmpiricalRisks:
         return math.prod(draws.rows(sizes[domain]) for domain, draws in self.draws.items())
 
     def value_count(self, risk: tree.Risk, sizes: Sizes) -> int:
-        found = self._rows.get(_renamed(risk))
+        found = self._rows.get(self._renamed(risk))
         return 1 if found is None else found.largest * sizes[risk.domain] + 1
 
     def cost(self, sizes: Sizes, further: int) -> int:
-        limbs = sum(draws.bits(sizes[domain]) for domain, draws in self.draws.items()) // 32
-        groups = [[(draws, sizes[domain])] for domain, draws in self.draws.items()]
-        return listing_cost(groups, further + self.count(sizes) * (10 + 2 * limbs))
+        sized = [(draws, sizes[domain]) for domain, draws in self.draws.items()]
+        each = costs.CLAIM_SAMPLE + costs.CLAIM_LIMB * (costs.limb_count(sized) - 1)
+        return costs.listing([[one] for one in sized], further + self.count(sizes) * each)
 
     @cached_property
-    def samples(self) -> dict[int, Samples]:
+    def samples(self) -> dict[int, SampleTable]:
         return {
-            domain: Samples.of(draws, self.sizes[domain]) for domain, draws in self.draws.items()
+            domain: SampleTable.of(draws, self.sizes[domain])
+            for domain, draws in self.draws.items()
         }
 
-    def sample(self, columns: Sequence[int]) -> Sample:
+    def release(self) -> None:
+        """Free the tables. They are listed again, in the same order, if they are needed."""
+        vars(self).pop("samples", None)
+        vars(self).pop("_members", None)
+
+    def sample(self, columns: Sequence[int]) -> CellCounts:
         """Return the sample that takes these columns of the domains' tables."""
         sample = {}
         for (domain, table), column in zip(self.samples.items(), columns, strict=True):
@@ -91,19 +104,23 @@ class EmpiricalRisks:
             sample[domain] = list(zip(self.draws[domain].origins, counts, strict=True))
         return sample
 
-    def coded(self, risk: tree.Risk, axes: Mapping[Variable, int], block: Sequence[slice]) -> Coded:
+    def coded(
+        self, risk: tree.Risk, axes: Mapping[Variable, int], block: Sequence[slice]
+    ) -> CodedArray:
         """Return a risk's values on a block of samples, each variable along its own axis."""
         shape = [1] * (len(axes) + len(block))
-        if (found := self._rows.get(_renamed(risk))) is None:
-            return Coded(np.zeros(shape, dtype=np.int64), [None])
+        if (found := self._rows.get(self._renamed(risk))) is None:
+            return CodedArray(np.zeros(shape, dtype=np.int64), [None])
         place, size = list(self.draws).index(risk.domain), self.sizes[risk.domain]
         sums = self.samples[risk.domain].sums[found.rows, block[place]]
         tops, codes = distinct(sums, found.largest * size + 1)
         # The loss is symmetric, so it does not matter which of two variables comes first.
-        for variable in tree.open_variables(risk):
+        for variable in tree.open_variables(risk).difference(self.fixed):
             shape[axes[variable]] = self.case.family.size()
         shape[len(axes) + place] = sums.shape[1]
-        return Coded(codes.reshape(shape), [Fraction(t, size * found.scale) for t in tops.tolist()])
+        return CodedArray(
+            codes.reshape(shape), [Fraction(t, size * found.scale) for t in tops.tolist()]
+        )
 
     @cached_property
     def _members(self) -> Scaled:
@@ -112,12 +129,14 @@ class EmpiricalRisks:
     def _losses(self, risk: tree.Risk) -> Scaled | None:
         """Return the loss on each cell, or None if that is irrational, too long or no such sum."""
         drawn, own = self.sampled.cells[risk.domain], tree.Labeling(risk.domain)
-        rows = self.case.family.size() ** len(tree.open_variables(risk))
+        rows = self.case.family.size() ** len(tree.open_variables(risk).difference(self.fixed))
         if rows * len(drawn.masses) > LOSS_TABLE.most:
             return None
         sides = []
         for function in (risk.first, risk.second):
-            if isinstance(function, Variable):
+            if isinstance(function, Variable) and function in self.fixed:
+                sides.append(Scaled.of(self.fixed[function].values.take(drawn.points)))
+            elif isinstance(function, Variable):
                 entries = self._members.entries[:, drawn.points]
                 sides.append(
                     self._members._replace(entries=entries[:, None] if function.depth else entries)
@@ -138,9 +157,9 @@ class EmpiricalRisks:
         table = losses(self.case, *sides)
         return table if table.is_rational else None
 
-
-def _renamed(risk: tree.Risk) -> tree.Risk:
-    """Give the variables standard names, so that risks which differ only in those share a table."""
-    names = dict.fromkeys(f for f in (risk.first, risk.second) if isinstance(f, Variable))
-    standard = {variable: Variable("", depth) for depth, variable in enumerate(names)}
-    return tree.rewrite(risk, lambda node: standard.get(node, node))
+    def _renamed(self, risk: tree.Risk) -> tree.Risk:
+        """Give the variables standard names, so that risks which differ only so share a table."""
+        sides = (f for f in (risk.first, risk.second) if isinstance(f, Variable))
+        names = dict.fromkeys(variable for variable in sides if variable not in self.fixed)
+        standard = {variable: Variable("", depth) for depth, variable in enumerate(names)}
+        return tree.rewrite(risk, lambda node: standard.get(node, node))

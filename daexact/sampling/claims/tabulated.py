@@ -19,59 +19,67 @@ from daexact._claims import evaluator, tree
 from daexact._claims.builtins import RELATIONS, combine
 from daexact._claims.evaluator import Evaluator
 from daexact._claims.tree import Node, Variable
-from daexact.sampling.coded import Coded, combined, extreme, mapped, or_none
-from daexact.sampling.empirical import EmpiricalRisks
-from daexact.sampling.judging import is_sample_free
-from daexact.sampling.needs import NEVER, NOTHING, Question, Sample, Tally
+from daexact.sampling import costs
+from daexact.sampling.choose import Route, RouteName
+from daexact.sampling.claims.coded import CodedArray, combined, extreme, mapped, or_none
+from daexact.sampling.claims.domains import is_sample_free
+from daexact.sampling.claims.empirical import EmpiricalRisks
+from daexact.sampling.claims.needs import NEVER, NOTHING, CellCounts, NeedWeights
+from daexact.sampling.claims.splitting import ReducedClaim
+from daexact.sampling.draws.arrays import blocks
 from daexact.sampling.sizes import Sizes
-from daexact.sampling.tables import blocks
 
 _BLOCK_ENTRIES = 1 << 20
 _MOST_ENTRIES = 30_000_000
 _MOST_AXES = 32
-_COST_OF_AN_ENTRY, _COST_OF_A_VALUE, _COST_OF_THE_REFERENCE = 6, 8_000, 30_000
 
 
-class Tabulated:
-    def __init__(self, question: Question, population: Evaluator, risks: EmpiricalRisks) -> None:
+class ClaimInBlocks(Route[NeedWeights]):
+    name: RouteName = "blocks"
+
+    def __init__(
+        self, question: ReducedClaim, population: Evaluator, risks: EmpiricalRisks
+    ) -> None:
         self.question, self.population, self.risks = question, population, risks
         bounds = question.bounds.values()
         roots = [question.claim, *(bound.factor for bound in bounds)]
         nodes = [node for root in roots for node in tree.walk(root)]
-        variables = dict.fromkeys(node for node in nodes if isinstance(node, Variable))
+        variables = dict.fromkeys(
+            n for n in nodes if isinstance(n, Variable) and n not in question.fixed
+        )
         self.axes = {variable: axis for axis, variable in enumerate(variables)}
         self.members = population.case.family.size()
         self.rank = len(self.axes) + len(risks.draws)
         self._free = {id(node) for node in nodes if is_sample_free(node)}
-        open_counts = [len(population.variables(n)) for n in nodes if not isinstance(n, tree.Claim)]
+        open_counts = [len(self._ranging(n)) for n in nodes if not isinstance(n, tree.Claim)]
         widest = max(sum(variable.depth == 0 for variable in variables), *open_counts)
         self.width: int = self.members**widest
-        self._fixed: dict[int, Coded] = {}
+        self._known: dict[int, CodedArray] = {}
         self._block: tuple[slice, ...] = ()
 
-    @property
     def applies(self) -> bool:
-        return self.rank <= _MOST_AXES and self.width <= _MOST_ENTRIES
+        return self.risks.are_sums and self.rank <= _MOST_AXES and self.width <= _MOST_ENTRIES
 
     def cost(self, sizes: Sizes) -> int:
         """Estimate the entries that are gone through, and the distinct values among them."""
         samples = self.risks.count(sizes)
         rounds = samples * self.width // _BLOCK_ENTRIES + 1
-        work = samples * self.width * _COST_OF_AN_ENTRY
+        work = samples * self.width * costs.CLAIM_ENTRY
 
         def values(node: Node) -> int:
             nonlocal work
-            each: int = self.members ** len(self.population.variables(node))
+            each: int = self.members ** len(self._ranging(node))
             if id(node) in self._free:
-                work += each * _COST_OF_THE_REFERENCE * sum(1 for _ in tree.walk(node))
+                work += each * costs.CLAIM_SAMPLE_FREE_NODE * sum(1 for _ in tree.walk(node))
                 return each
             if isinstance(node, tree.Risk):
                 return min(self.risks.value_count(node, sizes), samples * each)
             parts = [values(child) for child in node.children() if not isinstance(child, Variable)]
             found = min(math.prod(parts), samples * each)
-            work += samples * each * _COST_OF_AN_ENTRY * len(parts)
-            slowness = 20 if any(map(_may_be_irrational, tree.walk(node))) else 1
-            work += min(found * rounds, samples * each) * _COST_OF_A_VALUE * slowness
+            work += samples * each * costs.CLAIM_ENTRY * len(parts)
+            is_slow = any(map(_may_be_irrational, tree.walk(node)))
+            slowness = costs.CLAIM_IRRATIONAL_VALUE if is_slow else 1
+            work += min(found * rounds, samples * each) * costs.CLAIM_VALUE * slowness
             return 3 if isinstance(node, tree.Condition) else found
 
         for step in self.question.claim.steps:
@@ -84,14 +92,14 @@ class Tabulated:
                             values(part)
         return self.risks.cost(sizes, work)
 
-    def tally(self) -> Tally:
-        tally, tables = Tally(), list(self.risks.samples.values())
+    def run(self, sizes: Sizes) -> NeedWeights:
+        tally, tables = NeedWeights(), list(self.risks.samples.values())
         lengths = [len(table) for table in tables]
         with progress("Going through the samples", math.prod(lengths)) as advance:
             for block in blocks(lengths, max(1, _BLOCK_ENTRIES // self.width)):
                 self._block = block
                 shape = tuple(part.stop - part.start for part in self._block)
-                needs, undefined, applies = self._run()
+                needs, undefined, applies = self._judged()
                 tally.applies |= applies
                 labels = np.broadcast_to(
                     (2 * needs.codes + undefined)[(0,) * len(self.axes)], shape
@@ -111,15 +119,18 @@ class Tabulated:
                 advance(labels.size)
         return tally
 
-    def _sample(self, block: tuple[slice, ...], shape: tuple[int, ...], place: int) -> Sample:
+    def _ranging(self, node: Node) -> list[Variable]:
+        return [variable for variable in self.population.variables(node) if variable in self.axes]
+
+    def _sample(self, block: tuple[slice, ...], shape: tuple[int, ...], place: int) -> CellCounts:
         offsets = zip(block, np.unravel_index(place, shape), strict=True)
         return self.risks.sample([part.start + int(offset) for part, offset in offsets])
 
-    def _run(self) -> tuple[Coded, NDArray[np.bool_], bool]:
+    def _judged(self) -> tuple[CodedArray, NDArray[np.bool_], bool]:
         """Return each sample's need and whether it is undefined, and whether the premises apply."""
         variable_axes = tuple(self.axes.values())
         reached = np.ones((1,) * self.rank, dtype=bool)
-        needs, undefined = Coded(np.zeros_like(reached, dtype=np.int64), [NOTHING]), ~reached
+        needs, undefined = CodedArray(np.zeros_like(reached, dtype=np.int64), [NOTHING]), ~reached
         applies = True
         for position, step in enumerate(self.question.claim.steps, 1):
             passed: Any = True
@@ -135,7 +146,9 @@ class Tabulated:
                 case tree.Require(condition):
                     value = self._needs(condition)
                     passed = mapped(lambda need: need is not NEVER, value).where(True)
-                    counted = Coded((reached & ~value.where(None)).view(np.int8), (False, True))
+                    counted = CodedArray(
+                        (reached & ~value.where(None)).view(np.int8), (False, True)
+                    )
                     worst, _ = extreme(value, counted, variable_axes, greatest=True, empty=NOTHING)
                     needs = combined(max, needs, worst)
             if (gaps := value.where(None)).any():
@@ -146,7 +159,7 @@ class Tabulated:
                 applies = bool(reached.any())
         return needs, undefined, applies
 
-    def _needs(self, condition: tree.Condition) -> Coded:
+    def _needs(self, condition: tree.Condition) -> CodedArray:
         if bound := self.question.bounds.get(id(condition)):
             return self._combined(bound.need, (bound.rest, bound.factor))
         if isinstance(condition, tree.Connective):
@@ -154,7 +167,7 @@ class Tabulated:
             return _chained(goes_on, map(self._needs, condition.parts))
         return mapped({True: NOTHING, False: NEVER, None: None}.get, self._value(condition))
 
-    def _value(self, node: Any) -> Coded:
+    def _value(self, node: Any) -> CodedArray:
         if id(node) in self._free:
             return self._sample_free(node)
         match node:
@@ -173,10 +186,14 @@ class Tabulated:
             return mapped(partial(or_none, lambda x: combine(node, [x])), self._value(operands[0]))
         return self._combined(lambda *pair: combine(node, list(pair)), operands)
 
-    def _combined(self, function: Callable[[Any, Any], object], nodes: Iterable[Node]) -> Coded:
+    def _combined(
+        self, function: Callable[[Any, Any], object], nodes: Iterable[Node]
+    ) -> CodedArray:
         return reduce(partial(combined, partial(or_none, function)), map(self._value, nodes))
 
-    def _extreme(self, node: tree.Extremum | tree.Quantifier) -> tuple[Coded, NDArray[np.bool_]]:
+    def _extreme(
+        self, node: tree.Extremum | tree.Quantifier
+    ) -> tuple[CodedArray, NDArray[np.bool_]]:
         return extreme(
             self._value(node.body),
             None if node.filter is None else self._value(node.filter),
@@ -185,25 +202,26 @@ class Tabulated:
             empty={"all": True, "any": False}.get(node.kind),
         )
 
-    def _sample_free(self, node: Any) -> Coded:
-        if id(node) not in self._fixed:
-            variables = sorted(self.population.variables(node), key=self.axes.__getitem__)
+    def _sample_free(self, node: Any) -> CodedArray:
+        if id(node) not in self._known:
+            variables = sorted(self._ranging(node), key=self.axes.__getitem__)
             read = self.population.value if isinstance(node, tree.Term) else self.population.truth
+            fixed = {v: evaluator.Bound(h) for v, h in self.question.fixed.items()}
             entries = [
-                or_none(read, node, dict(zip(variables, chosen, strict=True)))
-                for chosen in product(self._bound_members, repeat=len(variables))
+                or_none(read, node, fixed | dict(zip(variables, chosen, strict=True)))
+                for chosen in product(*(self._bound_members for _ in variables))
             ]
             shape = [self.members if variable in variables else 1 for variable in self.axes]
             places = np.arange(len(entries)).reshape(shape + [1] * len(self._block))
-            self._fixed[id(node)] = Coded.of(entries, places)
-        return self._fixed[id(node)]
+            self._known[id(node)] = CodedArray.of(entries, places)
+        return self._known[id(node)]
 
     @cached_property
     def _bound_members(self) -> list[evaluator.Bound]:
         return [evaluator.Bound(member) for member in self.population.case.family.members()]
 
 
-def _chained(goes_on: object, parts: Iterable[Coded]) -> Coded:
+def _chained(goes_on: object, parts: Iterable[CodedArray]) -> CodedArray:
     """Read the parts from the left, and stop at the first value that is not `goes_on`."""
     return reduce(partial(combined, lambda left, right: right if left is goes_on else left), parts)
 

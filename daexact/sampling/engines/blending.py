@@ -10,20 +10,22 @@ import numpy as np
 
 from daexact._budget import progress
 from daexact._exact.reals import Real
-from daexact._exact.vectors import INT64_ROOM, Ints, Rationals, sized_for
+from daexact._exact.vectors import INT64_ROOM, Ints, Rationals, narrowest, sized_for
 from daexact._model.case import Case
 from daexact.errors import InvalidInput
-from daexact.limits import LOSS_TABLE
-from daexact.sampling.cells import Scaled, cells, member_losses, predictions, target_risks
-from daexact.sampling.curves import Curve
-from daexact.sampling.dominance import with_decisive_cells
-from daexact.sampling.minimisers import preference, ranked
-from daexact.sampling.pairs import BLOCK, narrowest
+from daexact.sampling import costs
+from daexact.sampling.curves import RiskCurve
+from daexact.sampling.draws.arrays import blocks, distinct, ranked
+from daexact.sampling.draws.cells import Scaled, cells, member_losses, predictions, target_risks
+from daexact.sampling.draws.gains import Draws
+from daexact.sampling.draws.tables import SampleTable, joined
+from daexact.sampling.engines.dominance import with_decisive_cells
+from daexact.sampling.engines.envelope import jumps
+from daexact.sampling.engines.pairs import BLOCK
 from daexact.sampling.sizes import Sizes
-from daexact.sampling.tables import Draws, Samples, blocks, distinct, joined, listing_cost
-from daexact.sampling.turns import jumps
+from daexact.sampling.ties import preference
 
-Rule = Callable[[Fraction], Real]
+AlphaRule = Callable[[Fraction], Real]
 """Gives α from a sample's estimate of hdh + lambda_star."""
 
 
@@ -50,15 +52,19 @@ class Blend:
     def cost(self, sizes: Sizes) -> int:
         """Return what `curves` costs."""
         target, source = self._groups(self._relative, sizes)
-        rows, columns = (math.prod(d.rows(n) for d, n in group) for group in (target, source))
+        rows, columns = map(costs.sample_count, (target, source))
         runs, rises = (2 * sum(d.largest * n for d, n in group) + 1 for group in (target, source))
-        limbs = sum(draws.bits(size) for draws, size in source) // 32 + 1
+        limbs = costs.limb_count(source)
         is_big = runs * rises * 8_000 >= INT64_ROOM or self.risks.magnitude >= 2**26
-        each = (12 * self.width + 10 * limbs * len(self.orders)) * (100 if is_big else 1)
-        turns = min(columns * self.width, runs * rises // 4) * (1_500 + 500 * limbs)
-        return listing_cost([target, source], rows * (columns * each + turns + 30_000))
+        each = costs.ENVELOPE_LINE * self.width + costs.ENVELOPE_LIMB * limbs * len(self.orders)
+        each *= costs.ENVELOPE_UNCOMPILED if is_big else 1
+        turns = min(columns * self.width, runs * rises // 4) * (
+            costs.TURN + costs.TURN_LIMB * limbs
+        )
+        work = rows * (columns * each + turns + costs.ENVELOPE_TARGET_SAMPLE)
+        return costs.listing([target, source], work)
 
-    def curves(self) -> list[Curve]:
+    def curves(self) -> list[RiskCurve]:
         """Return the expected risk under each order, as a function of α."""
         target, source = self._relative_samples
         whole = target.weights.sum() * source.weights.sum() * self.risks.denominator
@@ -72,21 +78,18 @@ class Blend:
             at.append(
                 Fraction(target.weights @ alone, target.weights.sum() * self.risks.denominator)
             )
-            curves.append(Curve.of(self._points, at, between))
+            curves.append(RiskCurve.of(self._points, at, between))
         return curves
 
-    def cost_of_rules(self, rules: int) -> int | None:
-        """Return what `follow` costs, or None if the class has too many pairs to tabulate."""
-        if self.width**2 * len(self.case.points) > LOSS_TABLE.most:
-            return None
-        groups = self._groups(self._estimating, self.sizes)
-        pairs = math.prod(draws.rows(size) for group in groups for draws, size in group)
+    def cost_of_rules(self, rules: int, sizes: Sizes) -> int:
+        """Return what `follow` costs."""
+        groups = self._groups(self._estimating, sizes)
+        pairs = math.prod(map(costs.sample_count, groups))
         columns = len(self._estimating[0].gains.entries)
-        return listing_cost(
-            groups, pairs * (columns + rules * len(self.orders) * (self.width + 10))
-        )
+        each = columns + rules * len(self.orders) * (self.width + costs.PYTHON_INTEGER)
+        return costs.listing(groups, pairs * each)
 
-    def follow(self, rules: Sequence[Rule]) -> list[list[Fraction]]:
+    def follow(self, rules: Sequence[AlphaRule]) -> list[list[Fraction]]:
         """Return each rule's expected risk under each order. The class must be binary."""
         n0, n1 = self.sizes[0], sum(self.sizes[1:])
         shift = (self.width - 1).bit_length()
@@ -142,7 +145,7 @@ class Blend:
         return [Fraction(p * n0, p * n0 + q * n1) for p, q in self._ratios]
 
     @cached_property
-    def _relative_samples(self) -> list[Samples]:
+    def _relative_samples(self) -> list[SampleTable]:
         return self._samples(self._relative)
 
     @cached_property
@@ -167,8 +170,8 @@ class Blend:
         sized = [(each, sizes[domain]) for each, domain in zip(draws, self.domains, strict=True)]
         return [sized[:1], sized[1:]]
 
-    def _samples(self, draws: Sequence[Draws]) -> list[Samples]:
+    def _samples(self, draws: Sequence[Draws]) -> list[SampleTable]:
         groups = self._groups(draws, self.sizes)
         reach = sum(each.largest * size for group in groups for each, size in group)
         dtype, width = sized_for(np.zeros(0), reach).dtype, len(draws[0].gains.entries)
-        return [joined([Samples.of(*part) for part in group], width, dtype) for group in groups]
+        return [joined([SampleTable.of(*part) for part in group], width, dtype) for group in groups]

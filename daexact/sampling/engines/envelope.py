@@ -13,13 +13,14 @@ import numpy as np
 from daexact._budget import progress
 from daexact._exact.vectors import Ints, magnitude, sized_for
 from daexact._jit import kernel, map_in_order, workers_for
-from daexact.sampling.tables import Indices, Samples, blocks, from_limbs
+from daexact.sampling.draws.arrays import Indices, blocks, from_limbs
+from daexact.sampling.draws.tables import SampleTable
 
 _ENTRIES_PER_CALL = 1 << 19
 
 
 def jumps(
-    target: Samples, source: Samples, orders: Sequence[Indices], risks: Ints
+    target: SampleTable, source: SampleTable, orders: Sequence[Indices], risks: Ints
 ) -> dict[Fraction, Ints]:
     """Return, at each turn t, what the weighted sum of integer `risks` gains there and just after.
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from daexact._budget import counted_off
 from daexact._display.blocks import Block, Paragraph, Sheet
 from daexact._display.cases import case_summary
 from daexact._display.numbers import short_text
@@ -14,11 +15,11 @@ from daexact._quantities.capacity import least_beta, vc_dimension
 from daexact._quantities.risks import drift, min_risk
 from daexact.errors import InvalidInput
 from daexact.limits import SAMPLING_WORK
-from daexact.sampling.choosing import positive
-from daexact.sampling.laws import ByTies, Law
-from daexact.sampling.minimisers import tie_rules
-from daexact.sampling.sizes import Sizes, require_affordable, sample_sizes, sizes_text
-from daexact.sampling.weighted_erm import WeightedErm
+from daexact.sampling.choose import RouteName
+from daexact.sampling.laws import Law
+from daexact.sampling.routes.erm import ErmRoutes
+from daexact.sampling.sizes import Sizes, positive, require_affordable, sample_sizes, sizes_text
+from daexact.sampling.ties import ByTies, tie_rules
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Prefix(ByTies[Law]):
     sources: tuple[int, ...]
     alpha: tuple[Fraction, ...]
     bound: Real | None
+    route: RouteName = field(repr=False, compare=False)
 
     def fields(self) -> dict[str, object]:
         return {"sources": self.sources, "alpha": self.alpha, "bound": self.bound, **self.by_ties}
@@ -43,8 +45,17 @@ class Progression(Result):
     """Each source's Rk(f0, fk), in the order of inclusion."""
     prefixes: Sequence[Prefix]
     constant: Fraction
-    reason: str = ""
-    """Why there is no bound, or why the theorem behind it does not cover this case."""
+
+    @property
+    def reason(self) -> str:
+        """Why there is no bound, or why the theorem behind it does not cover this case."""
+        if not self.case.family.is_binary:
+            return "The bound needs the VC dimension, and so binary hypotheses."
+        if all(source.masses == self.case.masses(0) for source in self.case.sources):
+            return ""
+        return (
+            "The domains' masses differ, so the theorem behind the bound does not cover this case."
+        )
 
     @property
     def minimisers(self) -> dict[str, list[int]]:
@@ -119,7 +130,7 @@ def progressive(
         return tuple(Fraction(size, sum(used)) for size in used)
 
     def cost(smaller: Sizes) -> int:
-        return sum(WeightedErm(case, pooling(s, smaller), ways).cost(smaller) for s in included)
+        return sum(ErmRoutes(case, pooling(s, smaller), ways).cost(smaller) for s in included)
 
     require_affordable(SAMPLING_WORK, cost, sizes, "Progressive inclusion")
     beta = least_beta(case.loss).value
@@ -127,22 +138,12 @@ def progressive(
     if case.family.is_binary:
         dimension = vc_dimension(case).value + log(Fraction(len(sizes)))
     prefixes = []
-    for sources in included:
+    for sources in counted_off(included, len(included), "Adding each source"):
         weights, bound = pooling(sources, sizes), None
         if dimension is not None:
             rate = factor * sqrt(dimension / sum(sizes[k] for k in (0, *sources)))
             drifted = total(weights[k] * drifts[k] for k in sources)
             bound = beta * (beta * min_risk(case).value + 2 * rate + (1 + beta) * drifted)
-        laws, _ = WeightedErm(case, weights, ways).laws(sizes)
-        prefixes.append(Prefix(laws, tuple(sources), weights, bound))
-    return Progression(case, sizes, {k: drifts[k] for k in order}, prefixes, factor, _caveat(case))
-
-
-def _caveat(case: Case) -> str:
-    if not case.family.is_binary:
-        return "The bound needs the VC dimension, and so binary hypotheses."
-    if any(source.masses != case.masses(0) for source in case.sources):
-        return (
-            "The domains' masses differ, so the theorem behind the bound does not cover this case."
-        )
-    return ""
+        laws, route = ErmRoutes(case, weights, ways).run(sizes)
+        prefixes.append(Prefix(laws, tuple(sources), weights, bound, route))
+    return Progression(case, sizes, {k: drifts[k] for k in order}, prefixes, factor)

@@ -15,14 +15,13 @@ from numpy.typing import NDArray
 from daexact._budget import checkpoint, progress
 from daexact._exact.vectors import Ints, sized_for
 from daexact._jit import kernel, map_in_order
-from daexact.sampling.pairs import Term
-from daexact.sampling.residues import Residues, Words
-from daexact.sampling.routes import Route, Step, Wins
-from daexact.sampling.tables import Indices, distinct, ragged
+from daexact.sampling import costs
+from daexact.sampling.draws.arrays import Indices, distinct, ragged
+from daexact.sampling.draws.gains import Summand, total_weight
+from daexact.sampling.engines.chain import Move, Walk, Wins
+from daexact.sampling.engines.residues import Residues, Words
 
 _PRODUCTS_PER_CALL = 100_000_000
-_LONG_WORK = 300_000_000
-"""Past this cost, walks run compiled and on every core, however small each step is."""
 
 
 class _States(NamedTuple):
@@ -34,13 +33,13 @@ class _States(NamedTuple):
     safe: int
 
 
-class Walks:
+class Walker:
     """Walks that start with weight 1 at each of the heights 0 to `starts` - 1."""
 
-    def __init__(self, terms: Sequence[Term], starts: int = 1) -> None:
+    def __init__(self, terms: Sequence[Summand], starts: int = 1) -> None:
         self.terms, self.starts = terms, starts
         self.sizes = [term.size for term in terms]
-        self.total = math.prod(sum(term.draws.masses) ** term.size for term in terms)
+        self.total = total_weight(terms)
         self.residues = Residues(self.total * starts, max(self.sizes))
         self.strides = [math.prod(n + 1 for n in self.sizes[:i]) for i in range(len(terms))]
         self.span = math.prod(size + 1 for size in self.sizes)
@@ -48,9 +47,9 @@ class Walks:
         self._is_long = False
 
     def weights(self, pairs: Wins, cost: int) -> list[int]:
-        """For each pair of routes, weigh the samples that lie on the two and pass both."""
+        """For each pair of walks, weigh the samples that lie on the two and pass both."""
         wanted = list(dict.fromkeys(pair for pair in pairs if pair))
-        self._is_long = cost > _LONG_WORK
+        self._is_long = cost > costs.LONG_WALK
         if self._is_long:  # Compile in this thread, where Ctrl-C is heard.
             nothing, rows = np.zeros(0, dtype=np.int64), np.zeros((0, 0), dtype=np.int32)
             _spread(rows, nothing, nothing, nothing, nothing, nothing, rows, nothing, rows)
@@ -62,24 +61,22 @@ class Walks:
                 advance(1)
         return [found[pair] if pair else 0 for pair in pairs]
 
-    def example(self, routes: tuple[Route, Route]) -> list[list[int]]:
-        """Return each term's counts in one sample that passes both routes. There must be one."""
+    def example(self, walks: tuple[Walk, Walk]) -> list[list[int]]:
+        """Return each term's counts in one sample that passes both walks. There must be one."""
         trails: tuple[list[tuple[Indices, Indices]], ...] = ([], [])
-        ends = [
-            self._follow(route, trail).used for route, trail in zip(routes, trails, strict=True)
-        ]
+        ends = [self._follow(walk, trail).used for walk, trail in zip(walks, trails, strict=True)]
         _, *rows = np.intersect1d(ends[0], self.span - 1 - ends[1], return_indices=True)
         counts = [[0] * len(term.draws.masses) for term in self.terms]
-        for route, trail, matches in zip(routes, trails, rows, strict=True):
+        for walk, trail, matches in zip(walks, trails, rows, strict=True):
             row = matches[0]
-            for step, (parents, added) in reversed(list(zip(route, trail, strict=True))):
+            for step, (parents, added) in reversed(list(zip(walk, trail, strict=True))):
                 counts[step.term][step.cell] += int(added[row])
                 row = parents[row]
         return counts
 
-    def _weight(self, routes: tuple[Route, Route]) -> int:
-        first, second = map(self._follow, routes)
-        # The second route takes exactly the draws that the first leaves.
+    def _weight(self, walks: tuple[Walk, Walk]) -> int:
+        first, second = map(self._follow, walks)
+        # The second walk takes exactly the draws that the first leaves.
         _, here, there = np.intersect1d(
             first.used, self.span - 1 - second.used, return_indices=True
         )
@@ -87,25 +84,25 @@ class Walks:
         products = first.values[here].astype(np.int64) * second.values[there] % primes
         return self.residues.recovered(products.sum(axis=0) % primes, self.sizes)
 
-    def _follow(self, route: Route, trail: list[tuple[Indices, Indices]] | None = None) -> _States:
+    def _follow(self, walk: Walk, trail: list[tuple[Indices, Indices]] | None = None) -> _States:
         heights = sized_for(np.arange(self.starts), 2 * self.reach * self.span)
         values = np.ones((self.starts, len(self.residues.primes)), dtype=np.int32)
         states = _States(np.zeros(self.starts, dtype=np.int64), heights, values, 0)
         # What still lies ahead after each step: each term's steepest fall, and the highest floor.
         ahead = [([0] * len(self.terms), 0)]
-        for step in route[:0:-1]:
+        for step in walk[:0:-1]:
             falls = list(ahead[-1][0])
             falls[step.term] = max(falls[step.term], -step.rise * self.terms[step.term].factor)
             ahead.append((falls, max(ahead[-1][1], step.floor)))
-        with progress("Adding up the draws", len(route)) as advance:
-            for step, (falls, floor) in zip(route, reversed(ahead), strict=False):
+        with progress("Adding up the draws", len(walk)) as advance:
+            for step, (falls, floor) in zip(walk, reversed(ahead), strict=False):
                 states = self._advance(states, step, falls, floor, trail, advance)
         return states
 
     def _advance(
         self,
         states: _States,
-        step: Step,
+        step: Move,
         falls: list[int],
         floor_ahead: int,
         trail: list[tuple[Indices, Indices]] | None,

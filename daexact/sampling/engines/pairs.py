@@ -1,34 +1,20 @@
-"""Weighted ERM on every combination of samples, for any class that can be listed."""
+"""The least or greatest member on every combination of samples, for a class that can be listed."""
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from daexact._budget import progress
-from daexact._exact.vectors import INT64_ROOM, Ints
+from daexact._exact.reals import Real, total
+from daexact._exact.vectors import Ints, narrowest
 from daexact._jit import map_in_order, workers_for
-from daexact.sampling.tables import (
-    Draws,
-    Indices,
-    Samples,
-    blocks,
-    halves,
-    joined,
-    listing_cost,
-    slowness,
-)
+from daexact.sampling import costs
+from daexact.sampling.draws.arrays import Indices, blocks
+from daexact.sampling.draws.gains import Summand
+from daexact.sampling.draws.tables import SampleTable, joined
 
 BLOCK = 1 << 17
-
-
-class Term(NamedTuple):
-    """One domain's part in an objective: `factor` times the sums over `size` draws."""
-
-    draws: Draws
-    size: int
-    factor: int
 
 
 class Pairs:
@@ -37,11 +23,11 @@ class Pairs:
     With `first_apart`, the first term is in the outer sample, where it varies slowest.
     """
 
-    def __init__(self, terms: Sequence[Term], *, first_apart: bool = False) -> None:
+    def __init__(self, terms: Sequence[Summand], *, first_apart: bool = False) -> None:
         self.terms = terms
         self.width = len(terms[0].draws.gains.entries)
         rows = [term.draws.rows(term.size) for term in terms]
-        self.groups = halves(rows, first_apart)
+        self.groups = _halves(rows, first_apart)
         self.count = math.prod(rows)
         self.outer_count = math.prod(rows[index] for index in self.groups[0])
         self.is_rational = all(term.draws.gains.is_rational for term in terms)
@@ -49,26 +35,21 @@ class Pairs:
 
     def cost(self, per_entry: int, per_pair: int, labels: int) -> int:
         """Return the cost of so many operations for each sum of each pair, and for each pair."""
-        slow = max(slowness(term.draws, self.reach * 2 * self.width) for term in self.terms)
-        limbs = sum(term.draws.bits(term.size) for term in self.terms) // 32 + 1
-        work = self.count * (per_entry * self.width * slow + per_pair * (2 + limbs))
-        work += min(self.count, self.outer_count * labels) * per_pair * (100 + 40 * limbs)
-        return listing_cost([[self.terms[i][:2] for i in group] for group in self.groups], work)
+        slow = max(costs.slowness(term.draws, self.reach * 2 * self.width) for term in self.terms)
+        limbs = costs.limb_count([term[:2] for term in self.terms])
+        work = self.count * (per_entry * self.width * slow + per_pair * (costs.PAIR + limbs))
+        totals = min(self.count, self.outer_count * labels) * per_pair
+        work += totals * (costs.BLOCK_TOTAL + costs.BLOCK_TOTAL_LIMB * limbs)
+        return costs.listing([[self.terms[i][:2] for i in group] for group in self.groups], work)
 
-    def listed(self, room: int = 1) -> tuple[Samples, Samples]:
+    def listed(self, room: int = 1) -> tuple[SampleTable, SampleTable]:
         """Return the two lists, in a type that holds `room` times any sum of the two."""
         dtype = narrowest((self.reach + 1) * room) if self.is_rational else object
         outer, inner = (
-            joined([Samples.of(*self.terms[i]) for i in group], self.width, dtype)
+            joined([SampleTable.of(*self.terms[i]) for i in group], self.width, dtype)
             for group in self.groups
         )
         return outer, inner
-
-
-def narrowest(bound: int) -> type:
-    """Return the smallest type for integers up to `bound` in size."""
-    fitting = ((2**15, np.int16), (2**31, np.int32), (INT64_ROOM, np.int64))
-    return next((dtype for most, dtype in fitting if bound < most), object)
 
 
 def winner_weights(
@@ -81,7 +62,7 @@ def winner_weights(
     """
     shift = (pairs.width - 1).bit_length()
     outer, inner = pairs.listed(room=1 << shift)
-    alone = Samples.of(*pairs.terms[0]).sums if levels is not None else outer.sums[:, :1]
+    alone = SampleTable.of(*pairs.terms[0]).sums if levels is not None else outer.sums[:, :1]
     baselines = [order[alone[order].argmin(axis=0)] for order in orders]
     repeats = len(outer) // alone.shape[1]
     # With the place in the order in its low bits, one minimum also breaks the ties.
@@ -116,7 +97,7 @@ def winner_weights(
 
     totals = np.zeros((len(orders), pairs.width), dtype=object)
     worse = [0] * len(orders)
-    slow = 1 if inner.sums.dtype != object else 200 if pairs.is_rational else 100_000
+    slow = 1 if inner.sums.dtype != object else 200 if pairs.is_rational else costs.IRRATIONALS
     most = max(1, min(BLOCK, 2_000 * BLOCK // (pairs.width * slow)))
     workers = workers_for(pairs.count // 10) if slow == 1 else 1
     with progress("Going through the samples", len(outer) * len(inner)) as advance:
@@ -127,3 +108,27 @@ def winner_weights(
                 worse[index] += above
             advance(done)
     return list(zip(totals, worse, strict=True))
+
+
+def weighted_greatest(pairs: Pairs) -> Real | int:
+    """Return the sum over the samples of their weight times their greatest member's sum."""
+    outer, inner = pairs.listed()
+    sums = []
+    most = max(1, BLOCK // (1 if pairs.is_rational else 200 * pairs.width))
+    with progress("Going through the samples", pairs.count) as advance:
+        for rows, columns in blocks((len(outer), len(inner)), most):
+            greatest = outer.sums[0, rows, None] + inner.sums[0, columns]
+            for here, there in zip(outer.sums[1:], inner.sums[1:], strict=True):
+                np.maximum(greatest, here[rows, None] + there[columns], out=greatest)
+            sums.append(outer.weights[rows] @ (greatest.astype(object) @ inner.weights[columns]))
+            advance(greatest.size)
+    return total(sums)
+
+
+def _halves(rows: Sequence[int], outer_first: bool = False) -> tuple[list[int], list[int]]:
+    """Split domains with so many samples into an outer and an inner group, the inner the larger."""
+    outer, inner = [0] if outer_first else [], list[int]()
+    for index in sorted(range(len(outer), len(rows)), key=lambda index: -rows[index]):
+        is_short = math.prod(rows[i] for i in inner) ** 2 <= math.prod(rows)
+        (inner if is_short else outer).append(index)
+    return outer, inner

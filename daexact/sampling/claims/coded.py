@@ -7,19 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daexact.errors import Undefined
-from daexact.sampling.minimisers import ranked
-from daexact.sampling.needs import identity
-from daexact.sampling.tables import Indices, distinct
+from daexact.sampling.claims.needs import identity
+from daexact.sampling.draws.arrays import Indices, distinct, ranked
 
 
-class Coded(NamedTuple):
+class CodedArray(NamedTuple):
     """The array `values[codes]`. A value is a number, a truth or a need, or None if undefined."""
 
     codes: Indices
     values: Sequence[Any]
 
     @classmethod
-    def of(cls, entries: Sequence[object], places: Indices) -> "Coded":
+    def of(cls, entries: Sequence[object], places: Indices) -> "CodedArray":
         """Return the array `entries[places]`, with entries that are alike under one code."""
         known: dict[Hashable, int] = {}
         values, codes = list[object](), []
@@ -43,11 +42,13 @@ def or_none(function: Callable[..., object], *arguments: object) -> object:
         return None
 
 
-def mapped(function: Callable[[Any], object], array: Coded) -> Coded:
-    return Coded.of([function(value) for value in array.values], array.codes)
+def mapped(function: Callable[[Any], object], array: CodedArray) -> CodedArray:
+    return CodedArray.of([function(value) for value in array.values], array.codes)
 
 
-def combined(function: Callable[[Any, Any], object], left: Coded, right: Coded) -> Coded:
+def combined(
+    function: Callable[[Any, Any], object], left: CodedArray, right: CodedArray
+) -> CodedArray:
     """Apply a function entry by entry, calling it once for each pair of values that occurs."""
     if right.codes.size == 1:
         return mapped(lambda value: function(value, right.values[right.codes.item()]), left)
@@ -56,12 +57,17 @@ def combined(function: Callable[[Any, Any], object], left: Coded, right: Coded) 
     width = len(right.values)
     pairs, places = distinct(left.codes * width + right.codes, len(left.values) * width)
     operands = (divmod(pair, width) for pair in pairs.tolist())
-    return Coded.of([function(left.values[i], right.values[j]) for i, j in operands], places)
+    return CodedArray.of([function(left.values[i], right.values[j]) for i, j in operands], places)
 
 
 def extreme(
-    array: Coded, passing: Coded | None, axes: tuple[int, ...], *, greatest: bool, empty: object
-) -> tuple[Coded, NDArray[np.bool_]]:
+    array: CodedArray,
+    passing: CodedArray | None,
+    axes: tuple[int, ...],
+    *,
+    greatest: bool,
+    empty: object,
+) -> tuple[CodedArray, NDArray[np.bool_]]:
     """Return the least or greatest entry along some axes, and which entries attain it.
 
     Only entries that pass count, and `empty` stands in if none does. The result is undefined if
@@ -78,4 +84,4 @@ def extreme(
     least = entries.min(axis=axes, keepdims=True)
     values = [None, *(reversed(rising) if greatest else rising), empty]
     present, codes = distinct(least, len(values))
-    return Coded(codes, [values[rank] for rank in present]), entries == least
+    return CodedArray(codes, [values[rank] for rank in present]), entries == least

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from daexact._budget import counted_off
 from daexact._exact.reals import Real, power
 from daexact._exact.vectors import Ints, Rationals, magnitude, narrowed, sized_for
 from daexact._model.case import Case
 from daexact.limits import LOSS_TABLE
 
 _ENTRIES_PER_MEMBER = 100
-_COST_OF_AN_ENTRY = 200
 
 
 class Scaled(NamedTuple):
@@ -66,14 +66,15 @@ def table_size(case: Case) -> int:
     return case.family.size() * (len(case.points) + _ENTRIES_PER_MEMBER)
 
 
-def tabulating_cost(case: Case) -> int:
-    return table_size(case) * _COST_OF_AN_ENTRY
+def require_table(case: Case) -> None:
+    LOSS_TABLE.enforce(table_size(case), "The class", "Use fewer points or a smaller class.")
 
 
 def predictions(case: Case) -> Scaled:
     """Return each member's prediction at each point, one row for a member."""
-    LOSS_TABLE.enforce(table_size(case), "The class", "Use fewer points or a smaller class.")
-    rows = [member.values for member in case.family.members()]
+    require_table(case)
+    members = counted_off(case.family.members(), case.family.size(), "Listing the class")
+    rows = [member.values for member in members]
     scale = math.lcm(*{row.denominator for row in rows})
     return Scaled(narrowed(np.stack([row.over(scale) for row in rows])), scale)
 

@@ -1,0 +1,1 @@
+"""What a draw can be, and tables of every sample."""

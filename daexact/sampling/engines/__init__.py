@@ -1,0 +1,1 @@
+"""The algorithms that the routes share. They weigh samples, and know nothing of results."""
