@@ -193,7 +193,7 @@ def check_cases(
 
 
 def _is_given(option: object) -> bool:
-    return bool(option) if isinstance(option, Mapping) else option is not None
+    return bool(option) if isinstance(option, Mapping | bool) else option is not None
 
 
 def _combined(checks: Sequence[Checked]) -> Verdict:
