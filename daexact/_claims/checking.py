@@ -10,7 +10,7 @@ from daexact._claims.findings import Finding, slack_of
 from daexact._claims.outcomes import Outcome, decide, outcomes
 from daexact._claims.outline import outline
 from daexact._claims.parser import parse
-from daexact._claims.settings import Setting, settings, settings_text, with_setting
+from daexact._claims.settings import Setting, settings, with_setting
 from daexact._claims.tree import Claim
 from daexact._claims.triviality import is_trivial
 from daexact._display.blocks import Block, Paragraph
@@ -148,15 +148,6 @@ def check_case(claim: str, case: Case, *, constants: Mapping[str, object] | None
     deciding = (check for check in checks if check.verdict == verdict)
     shown = min(deciding, key=lambda check: (check.trivial, _rank(check.slack)))
     return replace(shown, coverage=Scope(claim_outline, reach, combinations))
-
-
-def quantified_text(claim: Claim, combinations: list[Setting]) -> str:
-    """Say which names range over the class, and over what values, to end a scope."""
-    names = ", ".join(variable.name for variable in claim.free)
-    parts = [f"for every {names} in H"] if names else []
-    parts += ["for every tie"] if claim.picks else []
-    parts += [f"with {settings_text(combinations)}"] if combinations[0] else []
-    return "".join(f", {part}" for part in parts)
 
 
 def _examine(evaluator: Evaluator, claim: Claim) -> tuple[Verdict, list[Finding]]:

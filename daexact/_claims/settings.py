@@ -8,7 +8,6 @@ from typing import TypeAlias
 
 from daexact import limits
 from daexact._claims.tree import Claim, Node, Number, Parameter, rewrite
-from daexact._display.numbers import short_text
 from daexact._exact.rationals import to_fraction
 from daexact.errors import InvalidInput, quoted
 
@@ -30,18 +29,6 @@ def with_setting(claim: Claim, setting: Setting) -> Claim:
         return Number(setting[node.name]) if is_set else node  # type: ignore[attr-defined]
 
     return rewrite(claim, change) if setting else claim
-
-
-def settings_text(combinations: list[Setting]) -> str:
-    """List the values that each constant takes, for a scope."""
-    parts = []
-    for name in combinations[0]:
-        values = [short_text(v) for v in dict.fromkeys(setting[name] for setting in combinations)]
-        if len(values) > 1:
-            parts.append(f"{name} in {{{', '.join(values)}}}")
-        else:
-            parts.append(f"{name} = {values[0]}".replace("= ≈", "≈"))
-    return ", ".join(parts)
 
 
 def _values(name: str, given: object) -> list[Fraction]:

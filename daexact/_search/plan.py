@@ -27,7 +27,7 @@ _FIRST_ROWS = 128
 
 
 @dataclass(frozen=True)
-class Scope:
+class Workload:
     """All that a worker needs. Bit x of a member is its prediction at point x."""
 
     claim: Claim
@@ -107,7 +107,7 @@ class Layout:
 class Plan:
     """A compiled scope. Its tiles never depend on who runs them, so neither does the answer."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Workload) -> None:
         self.scope = scope
         self.layout = layout = Layout(scope.claim, scope.points, scope.denominator)
         circuit, masses, labels = Circuit(), {}, {}
@@ -167,10 +167,10 @@ class Plan:
 
 
 @lru_cache(maxsize=4)
-def plan_for(scope: Scope) -> Plan:
+def plan_for(scope: Workload) -> Plan:
     return Plan(scope)
 
 
-def worst_in(scope: Scope, tile: Tile) -> Worst:
+def worst_in(scope: Workload, tile: Tile) -> Worst:
     """Run one tile in another process, which compiles the scope only once."""
     return plan_for(scope).worst_in(tile)

@@ -1,75 +1,86 @@
 """What a search found."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple
 
-from daexact._claims.checking import Check
-from daexact._claims.printing import formulas
-from daexact._claims.settings import settings_text
-from daexact._claims.tree import Claim
+from daexact._claims.checking import Exhibit
+from daexact._claims.settings import Setting
 from daexact._display.blocks import Block, Paragraph
-from daexact._display.cases import case_blocks
-from daexact._display.result import Result
+from daexact._exact.rationals import fraction_text
 from daexact._model.case import Case
+from daexact._verdicts.values import values_text
 from daexact._verdicts.verdict import Verdict
+from daexact.limits import rough
+
+
+class Finished(NamedTuple):
+    """What an interrupted search covered: some `settings` in full, and `instances` of the next.
+
+    Unless those are all, they are the ones whose masses in `domain` come after `masses`.
+    """
+
+    settings: Sequence[Setting]
+    next_setting: Setting
+    instances: int
+    domain: int
+    masses: Sequence[Fraction] | None
+
+    def __str__(self) -> str:
+        parts = [f"the whole scope with {values_text([each])}" for each in self.settings]
+        if len(parts) > 3:
+            parts = [f"the whole scope for the first {len(parts):,} settings of the constants"]
+        if self.instances:
+            part = f"{rough(self.instances)} of the instances"
+            if self.masses is not None:
+                masses = ", ".join(map(fraction_text, self.masses))
+                part += f": those where P{self.domain} is above ({masses}) in dictionary order"
+            at = f", with {values_text([self.next_setting])}" if self.next_setting else ""
+            parts.append(part + at)
+        if not parts:
+            return "No part of the scope was finished."
+        return f"There is no counterexample in {'; nor in '.join(parts)}."
 
 
 @dataclass(frozen=True)
-class Search(Result):
+class Search(Exhibit):
     """A claim's verdict on a finite scope of `instances` combinations of masses and labels.
 
-    `check` is the evaluator's own finding on the instance that refutes the claim, or on one where
-    it is undefined. `finished` says what an interrupted search had covered, and is otherwise empty.
+    `finished` says what an interrupted search had covered, and is otherwise empty.
     """
 
-    verdict: Verdict
-    claim: Claim = field(repr=False)
-    scope: str
     instances: int
-    check: Check | None = field(default=None, repr=False)
-    finished: str = ""
+    covered: Finished | None = field(default=None, repr=False)
 
     @property
-    def counterexample(self) -> Case | None:
-        """A case that holds the claim, with `expect = "refuted"`."""
-        return self.check.case if self.check is not None and self.verdict == "refuted" else None
+    def finished(self) -> str:
+        return "" if self.covered is None else str(self.covered)
 
     @property
     def undefined_at(self) -> Case | None:
-        return self.check.case if self.check is not None and self.verdict == "unknown" else None
-
-    def __bool__(self) -> bool:
-        return self.verdict == Verdict.HOLDS
+        return self.undefined
 
     def fields(self) -> dict[str, object]:
-        finding = None if self.check is None else self.check.finding
         return {
-            "verdict": self.verdict,
-            "claim": self.claim.text,
-            "scope": self.scope,
+            **super().fields(),
             "instances": self.instances,
-            "free": [variable.name for variable in self.claim.free],
             "interrupted": bool(self.finished),
             "finished": self.finished or None,
-            "counterexample": self.counterexample,
             "undefined_at": self.undefined_at,
-            "constants": {} if self.check is None else self.check.setting,
-            **(finding.fields() if finding else {"witnesses": {}}),
         }
 
     def blocks(self) -> Iterator[Block]:
-        yield from formulas(self.claim)
-        yield Paragraph(f"{self.verdict}: {self.scope}.")
+        yield from super().blocks()
         if self.finished:
             yield Paragraph(f"Interrupted. {self.finished}")
         if self.verdict == Verdict.INAPPLICABLE:
             yield Paragraph("Nothing in this scope meets the premises.")
-        if self.check is not None and (finding := self.check.finding) is not None:
-            at = f", at {settings_text([self.check.setting])}" if self.check.setting else ""
+        if self.check is not None:
+            at = f", at {values_text([self.setting])}" if self.setting else ""
             opening = "Counterexample" if self.counterexample else "The claim is undefined here"
             yield Paragraph(f"{opening}{at}:")
-            yield from case_blocks(self.check.case, finding.hypotheses)
-            yield from finding.blocks()
+            yield from self._case_blocks()
 
 
 class SearchInterrupted(KeyboardInterrupt):

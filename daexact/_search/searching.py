@@ -12,10 +12,10 @@ from functools import partial
 from daexact import limits
 from daexact._budget import progress
 from daexact._claims import tree
-from daexact._claims.checking import Check, check_case, quantified_text
+from daexact._claims.checking import Check, check_case
+from daexact._claims.outline import outline
 from daexact._claims.parser import parse
-from daexact._claims.settings import Setting, settings, settings_text, with_setting
-from daexact._display.cases import counted
+from daexact._claims.settings import Setting, settings, with_setting
 from daexact._exact.points import Points
 from daexact._exact.rationals import fraction_text, to_count
 from daexact._jit import core_count, map_in_order
@@ -24,9 +24,11 @@ from daexact._model.distribution import Distribution
 from daexact._search.cluster import cluster_at
 from daexact._search.compiler import Status
 from daexact._search.kernel import sweep_block
-from daexact._search.plan import Layout, Plan, Scope, Tile, Worst, plan_for, worst_in
-from daexact._search.result import Search, SearchInterrupted
+from daexact._search.plan import Layout, Plan, Tile, Workload, Worst, plan_for, worst_in
+from daexact._search.result import Finished, Search, SearchInterrupted
 from daexact._search.states import distribution_count
+from daexact._verdicts.reach import EveryInstance
+from daexact._verdicts.scope import Scope
 from daexact._verdicts.verdict import Verdict
 from daexact.classes import HypothesisClass
 from daexact.errors import InvalidInput
@@ -114,7 +116,7 @@ class _Job:
         masks = tuple(sum(bit << x for x, bit in enumerate(member)) for member in members)
         needs_vc = any(isinstance(node, tree.VcDimension) for node in tree.walk(self.claim))
         vc = len(self.family.shattered()) if needs_vc else 0
-        self.scope = Scope(self.claim, masks, vc, len(self.points), self.layout.denominator)
+        self.scope = Workload(self.claim, masks, vc, len(self.points), self.layout.denominator)
         limit.enforce(
             self._plan(self.settings[-1]).steps * len(self.settings), subject, limits.SMALLER_SCOPE
         )
@@ -144,28 +146,21 @@ class _Job:
         verdict = Verdict(self.status.name.lower())
         check = self._confirmed(verdict) if self.status > Status.HOLDS else None
         verdict = verdict if check is None else check.verdict
-        return Search(verdict, self.claim, self._scope_text(), self.layout.instances, check)
+        return Search(verdict, self._coverage(), self.layout.instances, check=check)
 
     def unfinished(self) -> Search:
         layout, (number, rows) = self.layout, self.done
         covered, every = layout.covered(rows), distribution_count(layout.points, layout.denominator)
-        parts = [f"the whole scope with {settings_text([s])}" for s in self.settings[:number]]
-        if len(parts) > 3:
-            parts = [f"the whole scope for the first {number:,} settings of the constants"]
-        if covered:
-            part = f"{rough(layout.instances // every * covered)} of the instances"
-            if covered < every:
-                weights = layout.instance(rows, 0)[layout.leader][0]
-                masses = ", ".join(fraction_text(Fraction(w, layout.denominator)) for w in weights)
-                part += f": those where P{layout.leader} is above ({masses}) in dictionary order"
-            setting = self.settings[number]
-            parts.append(part + (f", with {settings_text([setting])}" if setting else ""))
-        finished = "No part of the scope was finished."
-        if parts:
-            finished = f"There is no counterexample in {'; nor in '.join(parts)}."
+        masses = None
+        if 0 < covered < every:
+            weights = layout.instance(rows, 0)[layout.leader][0]
+            masses = [Fraction(weight, layout.denominator) for weight in weights]
+        instances = layout.instances // every * covered
+        finished = Finished(
+            self.settings[:number], self.settings[number], instances, layout.leader, masses
+        )
         check = self._confirmed(Verdict.UNKNOWN) if self.status == Status.UNKNOWN else None
-        scope = self._scope_text()
-        return Search(Verdict.UNKNOWN, self.claim, scope, layout.instances, check, finished)
+        return Search(Verdict.UNKNOWN, self._coverage(), layout.instances, finished, check=check)
 
     def _plan(self, setting: Setting) -> Plan:
         return plan_for(replace(self.scope, claim=with_setting(self.claim, setting)))
@@ -187,22 +182,16 @@ class _Job:
             raise AssertionError(f"search finds {verdict}, but check {check.verdict}, on {case!r}")
         return check
 
-    def _scope_text(self) -> str:
-        layout, options = self.layout, self.hypotheses.options()
-        kind = self.hypotheses.name
-        if options:
-            is_table = self.hypotheses.columns is not None
-            kind = (
-                f"table of {counted(self.family.size(), 'row')}"
-                if is_table
-                else repr(self.hypotheses)
-            )
-        return (
-            f"on {counted(len(self.points), 'point')} with class {kind} and zero-one loss, over "
-            f"all masses in multiples of 1/{layout.denominator} and all 0/1 labelings of "
-            f"{counted(len(layout.states), 'domain')} ({rough(layout.instances)} instances)"
-            f"{quantified_text(self.claim, self.settings)}"
+    def _coverage(self) -> Scope:
+        reach = EveryInstance(
+            self.hypotheses,
+            self.family.size(),
+            len(self.points),
+            self.layout.denominator,
+            len(self.layout.states),
+            self.layout.instances,
         )
+        return Scope(outline(self.claim), reach, self.settings)
 
 
 def _tiles(plan: Plan, *, is_local: bool) -> Iterator[Tile]:

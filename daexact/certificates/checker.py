@@ -1,17 +1,17 @@
 """Checking a proof in rationals. Every constraint is rebuilt from the claim; no solver is used."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from math import gcd
 
 from daexact import limits
 from daexact._budget import checkpoint
 from daexact._claims import tree
 from daexact._exact.constraints import Constraint, is_contradiction
-from daexact.certificates.facts import FOR_ANY_LOSS, fact
+from daexact.certificates.facts import fact
 from daexact.certificates.format import Argument, Exclusion, Split, Step
-from daexact.certificates.formulas import Atom, Either, Formula, asserted
+from daexact.certificates.formulas import Atom, Either, Proposition, asserted
 from daexact.certificates.goals import Event, Goal, failures
+from daexact.certificates.theories import FOR_ANY_LOSS, Theory
 from daexact.errors import quoted
 
 _TERMS_PER_STEP = 10
@@ -29,10 +29,10 @@ class _EveryVariable:
 
 
 class Checker:
-    """Checks proofs under zero-one loss or, with `beta`, under every β-triangle loss."""
+    """Checks proofs with the facts of one theory."""
 
-    def __init__(self, beta: Fraction | None) -> None:
-        self.beta = beta
+    def __init__(self, theory: Theory) -> None:
+        self.theory = theory
         self.is_for_any_loss = True
         """Whether nothing checked so far needs binary functions or zero-one loss."""
         self._terms = 0
@@ -53,11 +53,11 @@ class Checker:
             self.is_for_any_loss = False
         for frame in exclusion.frames:
             limits.FRAME_FUNCTIONS.enforce(len(frame), "The proof")
-        goal = Goal(claim, event, self.beta)
+        goal = Goal(claim, event, self.theory)
         self._spend(_TERMS_PER_STEP * goal.steps)
         nodes = dict(enumerate(goal.nodes))
 
-        def follow(argument: Argument, case: Formula, before: frozenset[Formula]) -> None:
+        def follow(argument: Argument, case: Proposition, before: frozenset[Proposition]) -> None:
             known = before.union(asserted(case))
             self._spend(len(known))
             if isinstance(argument, Split):
@@ -79,7 +79,7 @@ class Checker:
             if not is_contradiction(weighted, _EveryVariable()):
                 raise Rejected("its weighted steps do not add up to a contradiction")
 
-        def constraint(step: Step, known: frozenset[Formula]) -> Constraint:
+        def constraint(step: Step, known: frozenset[Proposition]) -> Constraint:
             match step.name:
                 case ("claim", n) if isinstance(atom := nodes.get(n), Atom) and atom in known:
                     found: Constraint | None = atom.constraint

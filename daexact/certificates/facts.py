@@ -14,20 +14,17 @@ from daexact.certificates.goals import Goal
 Frame: TypeAlias = Sequence[str]
 """Some functions. Bit t of a pattern says whether function t + 1 differs from function 0."""
 
-FOR_ANY_LOSS = frozenset({"claim", "nonnegative", "triangle", "premise", "premise total"})
-"""The kinds of step that need neither binary functions nor zero-one loss."""
-
 
 def fact(name: Name, goal: Goal, frames: Sequence[Frame]) -> Constraint | None:
     """Return the fact with this name, or None if there is none."""
     premises = dict(enumerate(goal.premises))
-    if goal.beta is not None and name[0] not in FOR_ANY_LOSS:
+    if not goal.theory.allows(name[0]):
         return None
     match name:
         case ("nonnegative", "risk" | "tv" | "mass" | "surplus", *_):
             return _at_most([(name[1:], -1)], 0)
         case ("triangle", int(k), str(a), str(b), str(c)):
-            beta = goal.beta or 1
+            beta = goal.theory.triangle_factor
             detour = [(risk(k, a, b), -beta), (risk(k, b, c), -beta)]
             return _at_most([(risk(k, a, c), 1), *detour], 0)
         case ("premise", int(n), str(a), str(b)) if n in premises:

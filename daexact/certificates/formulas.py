@@ -31,19 +31,19 @@ class Atom:
 
 @dataclass(frozen=True, eq=False)
 class Both:
-    parts: tuple[Formula, ...]
+    parts: tuple[Proposition, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Either:
-    parts: tuple[Formula, ...]
+    parts: tuple[Proposition, ...]
 
 
-Formula: TypeAlias = Atom | Both | Either
+Proposition: TypeAlias = Atom | Both | Either
 TRUE, FALSE = Both(()), Either(())
 
 
-def joined(needs_all: bool, parts: Iterable[Formula]) -> Formula:
+def joined(needs_all: bool, parts: Iterable[Proposition]) -> Proposition:
     """Join formulas by `and`, or else by `or`."""
     neutral, decisive = (TRUE, FALSE) if needs_all else (FALSE, TRUE)
     kept = tuple(part for part in dict.fromkeys(parts) if part is not neutral)
@@ -54,9 +54,9 @@ def joined(needs_all: bool, parts: Iterable[Formula]) -> Formula:
     return Both(kept) if needs_all else Either(kept)
 
 
-def asserted(formula: Formula, *, in_any_case: bool = False) -> list[Atom | Either]:
+def asserted(formula: Proposition, *, in_any_case: bool = False) -> list[Atom | Either]:
     """List the atoms and alternatives that a formula states, or that any of its cases does."""
-    found: dict[Formula, None] = {}
+    found: dict[Proposition, None] = {}
     pending = [formula]
     while pending:
         if (part := pending.pop()) not in found:

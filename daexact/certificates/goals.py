@@ -23,8 +23,8 @@ from daexact.certificates.formulas import (
     FALSE,
     TRUE,
     Atom,
-    Formula,
     Name,
+    Proposition,
     Reason,
     asserted,
     gathered,
@@ -33,6 +33,7 @@ from daexact.certificates.formulas import (
     total_variation,
 )
 from daexact.certificates.terms import Outside, Terms, require_closed
+from daexact.certificates.theories import Theory
 
 Slots: TypeAlias = Mapping[Variable, str]
 """The function that stands for each `for` variable."""
@@ -80,13 +81,13 @@ def failures(claim: Claim) -> Iterator[Event]:
 
 
 class Goal:
-    """The formula for one event. With `beta` it is about β-triangle losses, not zero-one loss."""
+    """The formula for one event, under the losses of a theory."""
 
-    def __init__(self, claim: Claim, event: Event, beta: Fraction | None) -> None:
-        self.claim, self.event, self.beta = claim, event, beta
+    def __init__(self, claim: Claim, event: Event, theory: Theory) -> None:
+        self.claim, self.event, self.theory = claim, event, theory
         *self._before, self.statement = statements(claim)[: event.position + 1]
         nodes = list(tree.walk(claim))
-        if beta is not None and any(getattr(n, "name", "") == "dh" for n in nodes):
+        if not theory.is_binary and any(getattr(n, "name", "") == "dh" for n in nodes):
             raise Outside("dh is about binary hypotheses, which a general loss need not have")
         self.domains = sorted({0, *(k for node in nodes for k in tree.domains_of(node))})
         self._taken = {node.name for node in nodes if isinstance(node, Variable | tree.Named)}
@@ -110,10 +111,10 @@ class Goal:
         self.nodes = asserted(self.formula, in_any_case=True)
         """The atoms and alternatives, which a proof names by position."""
 
-    def _write(self) -> Formula:
+    def _write(self) -> Proposition:
         self._others = list(self.functions)
         self._members = [name for name, is_member in self.functions.items() if is_member]
-        self._written: dict[Hashable, Formula] = {}
+        self._written: dict[Hashable, Proposition] = {}
         self.steps = 0
         self.premises: list[Constraint] = []
         """The premises on the masses at each point, with a coefficient for each domain."""
@@ -141,7 +142,7 @@ class Goal:
 
     # Conditions
 
-    def _holds(self, condition: Condition, slots: Slots, truth: bool, why: Reason) -> Formula:
+    def _holds(self, condition: Condition, slots: Slots, truth: bool, why: Reason) -> Proposition:
         """Say that a condition has this truth value, provided that it has one."""
         self._spend()
         match condition:
@@ -173,7 +174,7 @@ class Goal:
                 return joined(True, (self._same(name, member, truth, why) for member in members))
         raise AssertionError("A premise on the masses stands only in an `assume`.")
 
-    def _defined(self, node: Term | Condition, slots: Slots, truth: bool) -> Formula:
+    def _defined(self, node: Term | Condition, slots: Slots, truth: bool) -> Proposition:
         """Say that a term or a condition has a value or, if not `truth`, that it has none."""
         self._spend()
         if self.terms.is_total(node):
@@ -195,18 +196,18 @@ class Goal:
         inner = (part for part in node.children() if isinstance(part, Term | Condition))
         return joined(truth, (self._defined(part, slots, truth) for part in inner))
 
-    def _loop_defined(self, loop: Loop, truth: bool) -> Formula:
+    def _loop_defined(self, loop: Loop, truth: bool) -> Proposition:
         require_closed(loop)
         test = loop.filter
 
-        def at_one(at: Slots) -> Formula:
+        def at_one(at: Slots) -> Proposition:
             body = self._defined(loop.body, at, truth)
             if test is None:
                 return body
             unless_skipped = joined(not truth, (self._holds(test, at, not truth, _PREMISE), body))
             return joined(truth, (self._defined(test, at, truth), unless_skipped))
 
-        def write() -> Formula:
+        def write() -> Proposition:
             parts = []
             if not all(map(self.terms.is_total, loop.children())):
                 places = self._all(loop) if truth else [self._at(loop, ("undefined", id(loop)))]
@@ -220,23 +221,23 @@ class Goal:
 
         return self._once(("defined", id(loop), truth), write)
 
-    def _picked(self, pick: tree.Pick) -> Formula:
+    def _picked(self, pick: tree.Pick) -> Proposition:
         among, why = pick.among, Reason("pick", pick)
         own = {among.variables[0]: self._name(pick.variable, {})}
         sign = 1 if among.kind == "min" else -1
 
-        def is_no_worse(at: Slots) -> Formula:
+        def is_no_worse(at: Slots) -> Proposition:
             gap = [(sign, among.body, own), (-sign, among.body, at)]
             return TRUE if at == own else self._at_most(gap, why)
 
         return joined(True, (self._passes(among, own, why), self._every(among, is_no_worse, why)))
 
-    def _same(self, first: str, second: str, truth: bool, why: Reason) -> Formula:
+    def _same(self, first: str, second: str, truth: bool, why: Reason) -> Proposition:
         if not truth:
             return self._atom([(risk(EVERYWHERE, first, second), -1)], 0, why, True)
         domains = (*self.domains, EVERYWHERE)
         parts = [self._atom([(risk(k, first, second), 1)], 0, why) for k in domains]
-        if self.beta is not None:  # The triangle inequality would lose a factor β here.
+        if not self.theory.is_binary:  # The triangle inequality would lose a factor β here.
             for k, other, sign in product(self.domains, self._others, (1, -1)):
                 swap = [(risk(k, first, other), sign), (risk(k, second, other), -sign)]
                 parts.append(self._atom(swap, 0, why))
@@ -244,18 +245,18 @@ class Goal:
 
     # Loops over the class
 
-    def _every(self, loop: Loop, body: Callable[[Slots], Formula], why: Reason) -> Formula:
-        def at_one(at: Slots) -> Formula:
+    def _every(self, loop: Loop, body: Callable[[Slots], Proposition], why: Reason) -> Proposition:
+        def at_one(at: Slots) -> Proposition:
             skipped = FALSE if loop.filter is None else self._holds(loop.filter, at, False, why)
             return joined(False, (skipped, body(at)))
 
         return joined(True, map(at_one, self._all(loop)))
 
-    def _some(self, loop: Loop, body: Callable[[Slots], Formula], why: Reason) -> Formula:
+    def _some(self, loop: Loop, body: Callable[[Slots], Proposition], why: Reason) -> Proposition:
         at = self._at(loop, id(loop))
         return joined(True, (self._passes(loop, at, why), body(at)))
 
-    def _passes(self, loop: Loop, at: Slots, why: Reason) -> Formula:
+    def _passes(self, loop: Loop, at: Slots, why: Reason) -> Proposition:
         return TRUE if loop.filter is None else self._holds(loop.filter, at, True, why)
 
     def _all(self, loop: Loop) -> Iterator[Slots]:
@@ -291,7 +292,9 @@ class Goal:
 
     # Terms
 
-    def _at_most(self, summands: Sequence[Summand], why: Reason, strict: bool = False) -> Formula:
+    def _at_most(
+        self, summands: Sequence[Summand], why: Reason, strict: bool = False
+    ) -> Proposition:
         """Say that a sum is at most 0, or below 0 if `strict`."""
         forms = [(factor, self.terms.linear(term), slots) for factor, term, slots in summands]
         constant = sum(factor * form.constant for factor, form, _ in forms)
@@ -317,7 +320,7 @@ class Goal:
 
     def _by_argument(
         self, summand: Summand, rest: Sequence[Summand], why: Reason, strict: bool = False
-    ) -> Formula:
+    ) -> Proposition:
         """Say that factor·call + rest is at most 0, for each argument or for one of them."""
         factor, call, slots = summand
         assert isinstance(call, tree.Call)
@@ -340,7 +343,7 @@ class Goal:
             self.meanings[self._values[key]] = (part, used)
         return self._values[key]
 
-    def _bounded(self, part: Term, slots: Slots, sign: int) -> Formula:
+    def _bounded(self, part: Term, slots: Slots, sign: int) -> Proposition:
         """Say that a part's variable is at least its true value, or at most if `sign` is -1."""
         if isinstance(part, tree.Risk | tree.Parameter):
             return TRUE
@@ -348,9 +351,9 @@ class Goal:
             return TRUE
         return self._once((variable, sign), lambda: self._bound(part, slots, sign, variable))
 
-    def _bound(self, part: Term, slots: Slots, sign: int, variable: Name) -> Formula:
+    def _bound(self, part: Term, slots: Slots, sign: int, variable: Name) -> Proposition:
         if isinstance(part, tree.Divergence):
-            if sign > 0 or self.beta is not None:
+            if sign > 0 or not self.theory.is_binary:
                 return TRUE  # That tv is not too small is among the facts.
             [event] = self._witness(variable, part, 1, "A")
             zero = self._name(tree.Constant(0), {})
@@ -370,7 +373,7 @@ class Goal:
         bound: Rational,
         why: Reason,
         strict: bool = False,
-    ) -> Formula:
+    ) -> Proposition:
         self._spend()
         constraint = Constraint(gathered(terms), "<" if strict else "<=", bound)
         if not constraint.terms:
@@ -378,7 +381,7 @@ class Goal:
         key = (frozenset(constraint.terms.items()), strict, bound, why.kind)
         return self._once(key, lambda: Atom(constraint, why))
 
-    def _once(self, key: Hashable, write: Callable[[], Formula]) -> Formula:
+    def _once(self, key: Hashable, write: Callable[[], Proposition]) -> Proposition:
         if key not in self._written:
             self._written[key] = write()
         return self._written[key]

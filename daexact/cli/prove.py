@@ -8,7 +8,7 @@ import click
 from daexact._storage import require_writable
 from daexact.cli.common import claim_text, finish, force_option, json_option, save_found, set_option
 from daexact.errors import InvalidInput
-from daexact.prover.proving import DEFAULT_TIMEOUT, prove
+from daexact.prover.prove import DEFAULT_TIMEOUT, prove
 
 
 @click.command("prove")

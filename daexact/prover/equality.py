@@ -12,12 +12,13 @@ from daexact._claims.parser import parse
 from daexact._claims.settings import settings, with_setting
 from daexact._model.case import Case
 from daexact._verdicts.verdict import Verdict
-from daexact.prover.examples import simplest
-from daexact.prover.hunting import Hunt
-from daexact.prover.proving import require_population
-from daexact.prover.settling import attempt
-from daexact.prover.shrinking import shrunk
-from daexact.prover.sketches import Sketch, gives
+from daexact.certificates.theories import TWO_LABELS
+from daexact.prover.counterexamples import Hunt
+from daexact.prover.minimise import simplest
+from daexact.prover.prove import require_population
+from daexact.prover.settle import attempt
+from daexact.prover.shrink import shrunk
+from daexact.prover.small_cases import SmallCase, gives
 
 _SECONDS = 10
 _DRAWS = 200
@@ -49,20 +50,20 @@ def equality_case(claim: str, *, constants: Mapping[str, object] | None = None) 
             below, apart = (
                 with_setting(replace(parsed, statements=(*premises, d)), setting) for d in denials
             )
-            if (sketch := _attaining(below, apart)) is not None:
-                return sketch.with_domains(parsed.domain_count).case()
+            if (small := _attaining(below, apart)) is not None:
+                return small.with_domains(parsed.domain_count).case()
     return None
 
 
-def _attaining(below: tree.Claim, apart: tree.Claim) -> Sketch | None:
+def _attaining(below: tree.Claim, apart: tree.Claim) -> SmallCase | None:
     serves = gives(apart, Verdict.REFUTED)
     for claim in (below, apart):
         checkpoint()
-        found = attempt(claim, None)
+        found = attempt(claim, TWO_LABELS)
         if example := simplest(found.false, claim.domain_count, serves, share=0.05):
-            return example.sketch
+            return example.small
         if not found.false:
             break
-    if found.reason and (hit := Hunt(apart, [{}], None).run(Verdict.REFUTED, _DRAWS)):
+    if found.obstacle and (hit := Hunt(apart, [{}], TWO_LABELS).run(Verdict.REFUTED, _DRAWS)):
         return shrunk(hit[1], serves, merge_points=True)
     return None

@@ -92,7 +92,6 @@ def _card(statement: Statement) -> _Card:
 
 def _printed_claims(statement: Statement) -> Iterator[Block]:
     """Typeset the claims that stand for a statement; for a refuted one, those that are false."""
-    from daexact._claims.printing import formulas
 
     found = {
         claim.text: claim
@@ -106,4 +105,4 @@ def _printed_claims(statement: Statement) -> Iterator[Block]:
     for index, claim in enumerate(c for c in found.values() if c.is_sampled or not is_sampled):
         if index:
             yield Paragraph("and")
-        yield from claim.formulas() if hasattr(claim, "formulas") else formulas(claim)
+        yield from claim.formulas()

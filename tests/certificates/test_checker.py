@@ -15,7 +15,8 @@ from daexact._exact.constraints import is_feasible
 from daexact.certificates import Certificate
 from daexact.certificates.facts import fact
 from daexact.certificates.goals import Event, Goal
-from daexact.prover.theories import Theories
+from daexact.certificates.theories import TWO_LABELS
+from daexact.prover.fact_sets import FactSets
 from tests.prover.claims import PENTAGON
 
 SAMPLE = Path(__file__).with_name("format-1.json")
@@ -148,8 +149,8 @@ def test_the_example_must_meet_the_premises_under_a_loss_in_scope():
 
 def test_every_fact_is_true_of_every_small_case():
     claim = parse("assume(P0 <= 2*P1); R0(h, 1) + R1(h) <= tv")
-    goal = Goal(claim, Event("false", 1), None)
-    theories = Theories(goal)
+    goal = Goal(claim, Event("false", 1), TWO_LABELS)
+    theories = FactSets(goal)
     complete = theories.complete(theories.groups)
     [frame] = complete.frames
     names = {name for theory in (*theories.readable(), complete) for name in theory.facts}

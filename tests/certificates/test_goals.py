@@ -12,8 +12,9 @@ from daexact.certificates.format import Exclusion
 from daexact.certificates.formulas import Atom
 from daexact.certificates.goals import Event, Goal, failures
 from daexact.certificates.terms import Outside
-from daexact.prover.deciding import decide
-from daexact.prover.examples import sketch_of
+from daexact.certificates.theories import TWO_LABELS, theory_for
+from daexact.prover.decide import decide
+from daexact.prover.minimise import case_of
 
 GAP = "max(R0(a) for a in H if R0(a) < 1)"  # It has no value if every member has risk 1.
 NEVER = "max(R0(a) for a in H if R0(a) > 1)"
@@ -156,9 +157,9 @@ CLAIMS = {
 
 
 def outcome(claim, event, beta=None):
-    found = decide(Goal(claim, event, beta))
+    found = decide(Goal(claim, event, theory_for(beta)))
     if isinstance(found, Exclusion):
-        Checker(beta).check_event(claim, event, found)
+        Checker(theory_for(beta)).check_event(claim, event, found)
     return found
 
 
@@ -167,7 +168,7 @@ def test_an_event_is_excluded_or_has_a_case(ways, text):
     claim, seen = parse(text), set()
     for event in failures(claim):
         if not isinstance(found := outcome(claim, event), Exclusion):
-            case = sketch_of(found, claim.domain_count).case()
+            case = case_of(found, claim.domain_count).case()
             truths = {each.truth for each in outcomes(Evaluator(case), claim)}
             assert {"false": False, "undefined": None}[event.kind] in truths
             seen.add(event.kind)
@@ -222,13 +223,13 @@ def test_what_is_outside_the_fragment_gets_no_formula(text, beta, why):
     claim = parse(text)
     for event in failures(claim):
         with pytest.raises(Outside, match=why):
-            Goal(claim, event, beta)
+            Goal(claim, event, theory_for(beta))
 
 
 def listed(text, beta=None):
     """Write out the last event's constraints and alternatives, in the order of their numbers."""
     claim = parse(text)
-    goal = Goal(claim, list(failures(claim))[-1], beta)
+    goal = Goal(claim, list(failures(claim))[-1], theory_for(beta))
 
     def line(node):
         if not isinstance(node, Atom):
@@ -306,5 +307,5 @@ def test_format_one_fixes_the_order_and_scale_of_the_constraints(text, beta, exp
 
 def test_an_extremum_is_shown_by_the_name_it_was_written_with():
     claim = parse("R0(h) <= hdh")
-    goal = Goal(claim, Event("false", 0), None)
+    goal = Goal(claim, Event("false", 0), TWO_LABELS)
     assert list(goal.terms.labels.values()) == [claim.statements[0].condition.right]

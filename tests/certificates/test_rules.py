@@ -21,6 +21,7 @@ from daexact.certificates import Certificate
 from daexact.certificates.facts import fact
 from daexact.certificates.format import Exclusion, Split, Step, Sum
 from daexact.certificates.goals import Event, Goal
+from daexact.certificates.theories import theory_for
 from daexact.limits import Limit
 
 HALF = Fraction(1, 2)
@@ -110,7 +111,7 @@ def mass(domain, pattern):
 def test_a_name_gives_its_documented_fact_or_none(name, expected):
     claim = parse("assume(P0 <= 3*P1); 0 < 1")
     found = [
-        fact(name, Goal(claim, Event("false", 1), beta), ["abc", ""])
+        fact(name, Goal(claim, Event("false", 1), theory_for(beta)), ["abc", ""])
         for beta in (None, Fraction(1))
     ]
     is_general = name[0] in ("nonnegative", "triangle", "premise", "premise total")
@@ -158,20 +159,30 @@ def test_a_forgery_is_rejected_with_its_reason(forged, reason):
         (PLAIN, True, "and under every metric loss"),
         (replace(PLAIN, claim="R0(h) >= 0*hdh"), True, "metric loss with disc for hdh"),
         (replace(PLAIN, claim="R0(h) >= 0*disc"), True, "and under every metric loss"),
-        (replace(PLAIN, claim="R0(h) >= 0*tv"), False, "noisy labels included"),
-        (replace(PLAIN, claim="R0(h) >= 0*dh"), False, "noisy labels included"),
-        (BOTH_SIGNS, False, "noisy labels included"),
+        (
+            replace(PLAIN, claim="R0(h) >= 0*tv"),
+            False,
+            "two labels (noisy or not) under zero-one loss",
+        ),
+        (
+            replace(PLAIN, claim="R0(h) >= 0*dh"),
+            False,
+            "two labels (noisy or not) under zero-one loss",
+        ),
+        (BOTH_SIGNS, False, "two labels (noisy or not) under zero-one loss"),
         (
             replace(PLAIN, claim="R0(h) >= 0*tv", beta=Fraction(1)),
             True,
-            "symmetric loss that is 0 exactly on equal values and has the 1-triangle inequality",
+            "under every metric loss",
         ),
     ],
 )
 def test_the_scope_is_no_wider_than_the_proof(proof, is_metric, ending):
     result = dx.recheck(Certificate.from_json(proof.to_json()))
     assert (result.verdict, result.every_metric_loss) == ("proved", is_metric)
-    assert result.scope.endswith(f"{ending}, for every h in H")
+    assert result.scope.endswith(
+        f"{ending}, for every finite class, domain and distribution, for every h in H"
+    )
     assert result.to_json()["reason"] is None
 
 

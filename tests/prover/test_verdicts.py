@@ -9,7 +9,7 @@ import pytest
 import daexact as dx
 from daexact import _budget
 from daexact.limits import Limit
-from daexact.prover import equality_case, hunting, smallest, sweeping
+from daexact.prover import counterexamples, equality_case, supports
 from tests.prover.claims import BOUNDS, OTHERS, PENTAGON, TRAPS, pairwise
 
 LAMBDA_BOUND = "R0(h) <= R1(h) + lambda_star + hdh"
@@ -18,10 +18,10 @@ WEIGHTED = "h = argmin(a*R0(g) + (1 - a)*R1(g) for g in H); E0(h) <= (1 - a)*(2*
 
 @pytest.fixture(autouse=True)
 def short_hunts(monkeypatch):
-    monkeypatch.setattr(hunting, "_LISTED_CASES", 100)
-    monkeypatch.setattr(hunting, "_DRAWS", 300)
-    monkeypatch.setattr(sweeping, "_MOST_ROWS", {2: 4, 4: 2})
-    monkeypatch.setattr(sweeping, "_DENOMINATORS", (2,))
+    monkeypatch.setattr(counterexamples, "_LISTED_CASES", 100)
+    monkeypatch.setattr(counterexamples, "_DRAWS", 300)
+    monkeypatch.setattr(counterexamples, "_SWEPT_ROWS", {2: 4, 4: 2})
+    monkeypatch.setattr(counterexamples, "_SWEPT_DENOMINATORS", (2,))
 
 
 def stored_verdict(case):
@@ -73,7 +73,7 @@ def test_a_counterexample_has_few_hypotheses_and_small_denominators():
 
 
 def test_a_counterexample_says_when_it_may_not_be_smallest(monkeypatch):
-    monkeypatch.setattr(smallest, "_FUNCTIONS", Limit(2, "functions"))
+    monkeypatch.setattr(supports, "_FUNCTIONS", Limit(2, "functions"))
     result = dx.prove("R0(h) <= R1(h) + lambda_star + 2*dh")
     assert (result.verdict, result.is_smallest) == ("refuted", False)
     assert "not settled whether fewer points would do, but it takes at least 2" in str(result)
@@ -179,7 +179,7 @@ def test_a_claim_outside_the_fragment_is_still_refuted(claim):
     ],
 )
 def test_a_rare_counterexample_outside_the_fragment_needs_no_luck(monkeypatch, claim):
-    monkeypatch.setattr(hunting, "_DRAWS", 0)
+    monkeypatch.setattr(counterexamples, "_DRAWS", 0)
     assert stored_verdict(dx.prove(claim, timeout=300).counterexample) == "refuted"
 
 
@@ -189,14 +189,14 @@ def test_a_rounded_constant_only_proposes():
 
 
 def test_the_hunt_says_whether_it_met_the_premises(monkeypatch):
-    monkeypatch.setattr(hunting, "_DRAWS", 0)
+    monkeypatch.setattr(counterexamples, "_DRAWS", 0)
     assert "none of them met" in dx.prove("assume(R0(h)**2 > 1); 0 < 1", timeout=300).scope
     assert "none of them met" not in dx.prove("assume(R0(h)**2 == 1/4); 0 < 1", timeout=300).scope
 
 
 def test_every_class_is_searched_up_to_the_order_of_the_points():
     # These are the numbers of non-zero Boolean functions of 2 and 3 unnamed variables.
-    assert [len(sweeping._classes(points, 8)) for points in (2, 3)] == [11, 79]
+    assert [len(counterexamples._classes(points, 8)) for points in (2, 3)] == [11, 79]
 
 
 def test_a_search_ends_when_time_runs_out():

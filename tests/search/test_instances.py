@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from daexact._claims.parser import parse
-from daexact._search.plan import Plan, Scope
+from daexact._search.plan import Plan, Workload
 from daexact._search.program import starts_of_runs
 from tests.differential import twin
 from tests.differential.grammar import random_claim
@@ -54,7 +54,7 @@ def agree_on_some_instances(text, seed, *, kernel):
     points, denominator = rng.choice(((2, 4), (3, 3), (3, 6)))
     members = tuple(rng.sample(range(2**points), rng.randint(2, 3)))
     rows = [[member >> x & 1 for x in range(points)] for member in members]
-    plan = Plan(Scope(parse(text), members, 1, points, denominator))
+    plan = Plan(Workload(parse(text), members, 1, points, denominator))
     layout, program = plan.layout, plan.program
     some_rows, some_lanes = (
         range(first := rng.randrange(max(1, size - 150)), min(size, first + 150))

@@ -11,7 +11,7 @@ import daexact as dx
 from daexact._claims.parser import parse
 from daexact._exact.points import Points
 from daexact._search import SearchInterrupted, searching
-from daexact._search.plan import Plan, Scope
+from daexact._search.plan import Plan, Workload
 from daexact.classes import class_named
 from tests.differential.grammar import random_claim
 from tests.search import brute
@@ -79,7 +79,7 @@ def test_known_verdicts(text, kind, points, verdict):
 )  # fmt: skip
 def test_each_integer_type_is_exact_up_to_its_edge(factor, size, monkeypatch):
     text = f"{factor - 1}*R0(h) + R1(h) %s {factor}"
-    plan = Plan(Scope(parse(text % "<"), (0, 1, 3), 0, 2, 1))
+    plan = Plan(Workload(parse(text % "<"), (0, 1, 3), 0, 2, 1))
     assert plan.program.dtype.itemsize == size
     monkeypatch.setattr(searching, "_STEPS_WORTH_THREADS", 0)
     monkeypatch.setattr(searching.sweep_block, "pays_off", lambda steps: True)
@@ -88,7 +88,7 @@ def test_each_integer_type_is_exact_up_to_its_edge(factor, size, monkeypatch):
 
 
 def test_tiles_cover_every_instance_once(small_tiles):
-    plan = Plan(Scope(parse(BOUND), (0, 1, 3, 7), 0, 3, 5))
+    plan = Plan(Workload(parse(BOUND), (0, 1, 3, 7), 0, 3, 5))
     cells = [(row, lane) for tile in plan.tiles() for row in tile.rows for lane in tile.lanes]
     assert len(list(plan.tiles())) > 4
     assert sorted(cells) == [(row, lane) for row in range(102) for lane in range(102)]
@@ -202,7 +202,7 @@ def same_without_symmetry(seed):
     kind = ("thresholds", "intervals", "stumps", "all")[seed % 4]
     family = class_named(kind).on(Points.numbered(3))
     members = tuple(sum(int(y) << x for x, y in enumerate(h)) for h in family.members())
-    plans = [Plan(Scope(parse(text), members, 0, 3, 3)) for _ in range(2)]
+    plans = [Plan(Workload(parse(text), members, 0, 3, 3)) for _ in range(2)]
     plans[1]._symmetries = []
     [tile] = plans[0].tiles()
     assert plans[0].worst_in(tile) == plans[1].worst_in(tile), text

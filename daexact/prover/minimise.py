@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from daexact._budget import OutOfTime, checkpoint, share_of_time
 from daexact.errors import TooLarge
-from daexact.prover.deciding import Possible
-from daexact.prover.shrinking import shrunk
-from daexact.prover.sketches import Sketch, realised
-from daexact.prover.smallest import Supports
+from daexact.prover.decide import Possible
+from daexact.prover.shrink import shrunk
+from daexact.prover.small_cases import SmallCase, realised
+from daexact.prover.supports import Supports
 
 _FEW_DOMAINS = 6
 
@@ -18,26 +18,26 @@ _FEW_DOMAINS = 6
 class Example(NamedTuple):
     """A case, and a number of points below which there is known to be none."""
 
-    sketch: Sketch
+    small: SmallCase
     fewest_possible: int = 1
 
 
-def sketch_of(possible: Possible, domains: int) -> Sketch:
-    search, model = possible
-    return realised(search.goal, search.theory.frames, model, domains)
+def case_of(possible: Possible, domains: int) -> SmallCase:
+    brancher, model = possible
+    return realised(brancher.goal, brancher.fact_set.frames, model, domains)
 
 
 def simplest(
     possibles: Sequence[Possible],
     domains: int,
-    serves: Callable[[Sketch], bool],
+    serves: Callable[[SmallCase], bool],
     share: float = 0.2,
 ) -> Example | None:
     """Return a case for one of the goals: with the fewest points, as far as time allows.
 
     Making it simple may take this share of the time left.
     """
-    firsts = [sketch_of(possible, domains) for possible in possibles]
+    firsts = [case_of(possible, domains) for possible in possibles]
     if (best := min(filter(serves, firsts), key=lambda s: s.points, default=None)) is None:
         return None
     with share_of_time(share):
@@ -50,11 +50,14 @@ def simplest(
 
 
 def _fewest_points(
-    best: Sketch, possibles: Sequence[Possible], domains: int, serves: Callable[[Sketch], bool]
+    best: SmallCase,
+    possibles: Sequence[Possible],
+    domains: int,
+    serves: Callable[[SmallCase], bool],
 ) -> Example:
     fewest = 1
     with suppress(OutOfTime, TooLarge), share_of_time(0.7):
-        searches = [Supports(possible.search.goal, domains) for possible in possibles]
+        searches = [Supports(possible.brancher.goal, domains) for possible in possibles]
         while fewest < best.points:
             found = next(filter(None, (each.with_points(fewest) for each in searches)), None)
             if found is None:
@@ -70,8 +73,8 @@ def _fewest_points(
     return Example(best, fewest)
 
 
-def _single_points(domains: int) -> Iterator[Sketch]:
+def _single_points(domains: int) -> Iterator[SmallCase]:
     for rows in (((0,),), ((1,),), ((0,), (1,))):
         for labels in product(((0,), (1,)), repeat=domains):
             checkpoint()
-            yield Sketch(((1,),) * domains, labels, rows)
+            yield SmallCase(((1,),) * domains, labels, rows)

@@ -14,9 +14,9 @@ from daexact._exact.constraints import Constraint
 from daexact.certificates.facts import differs, patterns
 from daexact.certificates.goals import Goal
 from daexact.limits import Limit
-from daexact.prover.branching import Model, Search
-from daexact.prover.sketches import Sketch, realised
-from daexact.prover.theories import Theories
+from daexact.prover.branch import Brancher, Model
+from daexact.prover.fact_sets import FactSets
+from daexact.prover.small_cases import SmallCase, realised
 
 _FUNCTIONS = Limit(12, "functions")
 _MERGINGS = 250
@@ -26,26 +26,26 @@ class Supports:
     """Searches sets of patterns, each held as the bits of an integer. It may raise `TooLarge`."""
 
     def __init__(self, goal: Goal, domains: int) -> None:
-        theories = Theories(goal)
-        self._frame = theories.whole.functions
+        fact_sets = FactSets(goal)
+        self._frame = fact_sets.whole.functions
         _FUNCTIONS.enforce(len(self._frame), "The search for a smallest case")
         self._patterns = patterns(self._frame)
         absent = [
-            Constraint({("mass", 0, k, p): 1 for k in theories.whole.domains}, "<=", 0)
+            Constraint({("mass", 0, k, p): 1 for k in fact_sets.whole.domains}, "<=", 0)
             for p in self._patterns
         ]
-        self._search = Search(goal, theories.complete([theories.whole]), absent)
+        self._search = Brancher(goal, fact_sets.complete([fact_sets.whole]), absent)
         self._goal, self._domains = goal, domains
         self._cores = [(1 << len(self._patterns)) - 1]
         self._members = [t for t, name in enumerate(self._frame) if goal.functions.get(name)]
         self._member_bits = sum(1 << t for t in self._members) >> 1
         self._enough: set[int] = set()
 
-    def with_points(self, points: int) -> Sketch | None:
+    def with_points(self, points: int) -> SmallCase | None:
         """Return a case with at most this many points, or None if there is none."""
         return self._extend(0, self._cores[0], points)
 
-    def with_hypotheses(self, points: int, fewer_than: int) -> Sketch | None:
+    def with_hypotheses(self, points: int, fewer_than: int) -> SmallCase | None:
         """Return such a case with as few hypotheses as can be found, by making members equal."""
         ways = (way for size in range(1, fewer_than) for way in _partitions(self._members, size))
         for _, blocks in zip(range(_MERGINGS), ways, strict=False):
@@ -58,7 +58,7 @@ class Supports:
                 return found
         return None
 
-    def _extend(self, chosen: int, allowed: int, room: int) -> Sketch | None:
+    def _extend(self, chosen: int, allowed: int, room: int) -> SmallCase | None:
         while True:
             checkpoint()
             unmet = [core & allowed for core in self._cores if not core & chosen]
@@ -74,7 +74,7 @@ class Supports:
                 return found
             allowed ^= pattern
 
-    def _attempt(self, chosen: int) -> Sketch | None:
+    def _attempt(self, chosen: int) -> SmallCase | None:
         # If these patterns fail whatever their labels, one core rules out all those choices.
         kinds = {p & self._member_bits for p in self._patterns if chosen >> p & 1}
         relabelled = sum(1 << p for p in self._patterns if p & self._member_bits in kinds)
@@ -83,7 +83,7 @@ class Supports:
         self._enough.add(relabelled)
         return self._solve(chosen)
 
-    def _solve(self, chosen: int) -> Sketch | None:
+    def _solve(self, chosen: int) -> SmallCase | None:
         found = self._search.run([p for p in self._patterns if not chosen >> p & 1])
         if isinstance(found, Model):
             return realised(self._goal, [self._frame], found, self._domains)

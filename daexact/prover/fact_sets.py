@@ -13,19 +13,19 @@ from daexact.certificates.goals import Goal
 _MANY_TRIANGLES = 1_000
 
 
-class Theory(NamedTuple):
+class FactSet(NamedTuple):
     facts: Sequence[Name]
     frames: Sequence[Sequence[str]] = ()
 
 
-class Group(NamedTuple):
+class TiedDomains(NamedTuple):
     """Domains that tv or a premise ties together, and the functions whose risks matter there."""
 
     domains: Sequence[int]
     functions: Sequence[str]
 
 
-class Theories:
+class FactSets:
     def __init__(self, goal: Goal) -> None:
         self.goal = goal
         atoms = (node for node in goal.nodes if isinstance(node, Atom))
@@ -41,17 +41,18 @@ class Theories:
         self.groups = [self._group(domains) for domains in sorted(map(sorted, sets))]
         self.whole = self._group(sorted(set().union(*sets)))
 
-    def readable(self) -> Iterator[Theory]:
+    def readable(self) -> Iterator[FactSet]:
         """Yield sets of the facts that a paper would use, the small and the general first."""
         size = sum(3 * len(g.domains) * comb(len(g.functions), 3) for g in self.groups)
         # Most proofs take every triangle through the domain's labeling, and those are few.
         for is_sparse in (True, False) if size > _MANY_TRIANGLES else (False,):
             facts = list(islice(self._metric(is_sparse), limits.TRIANGLES.most + 1))
             limits.TRIANGLES.enforce(len(facts), "The claim")
-            if self.goal.beta is not None or not self.tvs:  # A proof about tv is never metric.
-                yield Theory(facts)
-            if self.goal.beta is None:
-                yield Theory([*facts, *self._binary(is_sparse)])
+            is_binary = self.goal.theory.is_binary
+            if not (is_binary and self.tvs):  # A proof about tv is never metric.
+                yield FactSet(facts)
+            if is_binary:
+                yield FactSet([*facts, *self._binary(is_sparse)])
 
     def _metric(self, is_sparse: bool) -> Iterator[Name]:
         for group in self.groups:
@@ -74,7 +75,7 @@ class Theories:
                 yield from (("tv", *ends, *pair) for ends in ((i, j), (j, i)) for pair in pairs)
                 yield ("tv at most one", i, j)
 
-    def complete(self, groups: Sequence[Group]) -> Theory:
+    def complete(self, groups: Sequence[TiedDomains]) -> FactSet:
         """The facts about the mass of each pattern. Whatever meets them is a real case."""
         size = 0
         for group in groups:
@@ -85,9 +86,9 @@ class Theories:
         limits.PATTERN_TERMS.enforce(size, "The claim")
         facts = [("patterns", f, *name) for f, g in enumerate(groups) for name in self._patterns(g)]
         facts += [("constants", k) for g in groups if "1" in g.functions for k in g.domains]
-        return Theory(facts, [group.functions for group in groups])
+        return FactSet(facts, [group.functions for group in groups])
 
-    def _patterns(self, group: Group) -> Iterator[Name]:
+    def _patterns(self, group: TiedDomains) -> Iterator[Name]:
         every = patterns(group.functions)
         for k in group.domains:
             yield ("total", k)
@@ -99,15 +100,17 @@ class Theories:
             yield from (("surplus", i, j, p) for p in every)
             yield ("tv", i, j)
 
-    def _premises(self, group: Group) -> list[int]:
+    def _premises(self, group: TiedDomains) -> list[int]:
         return [n for n, p in enumerate(self.goal.premises) if p.terms.keys() & set(group.domains)]
 
-    def _group(self, domains: Sequence[int]) -> Group:
+    def _group(self, domains: Sequence[int]) -> TiedDomains:
         used = {name for k, *pair in self.risks if k in domains for name in pair}
         # With the constant 0 first, a pattern's bits are the functions' own values.
         first = ["0"] if used & {"0", "1"} else []
         others = [name for name in self.goal.functions if name in used and name != "0"]
-        return Group(domains, first + sorted(others, key=self.goal.functions.__getitem__)[::-1])
+        return TiedDomains(
+            domains, first + sorted(others, key=self.goal.functions.__getitem__)[::-1]
+        )
 
 
 def _triples(domain: int, functions: Sequence[str], is_sparse: bool) -> Iterable[tuple[str, ...]]:

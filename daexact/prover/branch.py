@@ -13,9 +13,9 @@ from daexact._exact.constraints import Constraint, Rational, Vector, consequence
 from daexact._exact.linear import Programme, maximise
 from daexact.certificates.facts import fact
 from daexact.certificates.format import Argument, Exclusion, Split, Step, Sum
-from daexact.certificates.formulas import Atom, Both, Either, Formula, Name, asserted
+from daexact.certificates.formulas import Atom, Both, Either, Name, Proposition, asserted
 from daexact.certificates.goals import Goal
-from daexact.prover.theories import Theory
+from daexact.prover.fact_sets import FactSet
 
 _MARGIN = ("value", "#margin")
 _TOLERANCE = 1e-8
@@ -52,23 +52,23 @@ class Impossible(NamedTuple):
         return sum(case.size for case in self.cases) or 1
 
 
-class Search:
-    """The rows are the `optional` constraints, then the goal's atoms, then the theory's facts."""
+class Brancher:
+    """The rows are the `optional` constraints, then the goal's atoms, then the chosen facts."""
 
-    def __init__(self, goal: Goal, theory: Theory, optional: Sequence[Constraint] = ()) -> None:
-        self.goal, self.theory = goal, theory
+    def __init__(self, goal: Goal, fact_set: FactSet, optional: Sequence[Constraint] = ()) -> None:
+        self.goal, self.fact_set = goal, fact_set
         self.rows = list(optional)
         self._names: list[Name] = [()] * len(optional)
-        self._row_of: dict[Formula, int] = {}
+        self._row_of: dict[Proposition, int] = {}
         for number, node in enumerate(goal.nodes):
             if isinstance(node, Atom):
                 self._row_of[node] = len(self.rows)
                 self.rows.append(node.constraint)
                 self._names.append(("claim", number))
         self._first_fact = len(self.rows)
-        for name in theory.facts:
+        for name in fact_set.facts:
             checkpoint()
-            found = fact(name, goal, theory.frames)
+            found = fact(name, goal, fact_set.frames)
             assert found is not None
             self.rows.append(found)
             self._names.append(name)
@@ -89,17 +89,17 @@ class Search:
         """Write an impossibility as a certificate does, if asked with the least weight of steps."""
         numbers = {node: number for number, node in enumerate(self.goal.nodes)}
 
-        def written(part: Impossible, case: Formula, before: frozenset[int]) -> Argument:
+        def written(part: Impossible, case: Proposition, before: frozenset[int]) -> Argument:
             known = before.union(self._row_of[n] for n in asserted(case) if isinstance(n, Atom))
             if part.split is None:
                 return self._sum(self._lightest(known) if shortest else part.weights)
             cases = zip(part.cases, part.split.parts, strict=True)
             return Split(numbers[part.split], [written(*pair, known) for pair in cases])
 
-        return Exclusion(written(found, self.goal.formula, frozenset()), self.theory.frames)
+        return Exclusion(written(found, self.goal.formula, frozenset()), self.fact_set.frames)
 
     def _explore(
-        self, case: Formula, before: frozenset[int | Either], pending: list[Either], depth: int
+        self, case: Proposition, before: frozenset[int | Either], pending: list[Either], depth: int
     ) -> Model | Impossible:
         limits.PROOF_DEPTH.enforce(depth, "The proof")
         checkpoint()
@@ -181,13 +181,13 @@ class _Reading:
         self._scale = lcm(*(value.denominator for value in point.values()))
         self._point = {v: int(value * self._scale) for v, value in point.items()}
         self._tolerance = int(Fraction(tolerance) * self._scale)
-        self._truths: dict[Formula, bool] = {}
+        self._truths: dict[Proposition, bool] = {}
 
     def missed(self, pending: Sequence[Either]) -> Either | None:
         unmet = (either for either in pending if not self._is_true(either))
         return next(unmet, None)
 
-    def atoms(self, formula: Formula) -> list[Constraint]:
+    def atoms(self, formula: Proposition) -> list[Constraint]:
         """Return true atoms that imply a true formula."""
         nodes = dict.fromkeys(pending := asserted(formula))
         while pending:
@@ -197,7 +197,7 @@ class _Reading:
                 nodes |= dict.fromkeys(stated)
         return [node.constraint for node in nodes if isinstance(node, Atom)]
 
-    def _is_true(self, formula: Formula) -> bool:
+    def _is_true(self, formula: Proposition) -> bool:
         if formula not in self._truths:
             if isinstance(formula, Atom):
                 terms, relation, bound = formula.constraint

@@ -20,17 +20,17 @@ from daexact.certificates.facts import differs
 from daexact.certificates.goals import Goal
 from daexact.classes import Table
 from daexact.errors import TooLarge
-from daexact.prover.branching import Model
+from daexact.prover.branch import Model
 
-Grid: TypeAlias = tuple[tuple[Rational, ...], ...]
+Rows: TypeAlias = tuple[tuple[Rational, ...], ...]
 
 
-class Sketch(NamedTuple):
+class SmallCase(NamedTuple):
     """Masses and labels by domain, and the class's rows, each with an entry for every point."""
 
-    masses: Grid
-    labels: Grid
-    rows: Grid
+    masses: Rows
+    labels: Rows
+    rows: Rows
     loss: Loss = ZERO_ONE
 
     @property
@@ -62,7 +62,7 @@ class Sketch(NamedTuple):
         except TooLarge:
             return None
 
-    def with_domains(self, count: int) -> Sketch:
+    def with_domains(self, count: int) -> SmallCase:
         """Add copies of the target, up to this many domains."""
         extra = count - len(self.masses)
         return self._replace(
@@ -70,21 +70,21 @@ class Sketch(NamedTuple):
             labels=self.labels + self.labels[:1] * extra,
         )
 
-    def on(self, points: Sequence[int]) -> Sketch:
+    def on(self, points: Sequence[int]) -> SmallCase:
         """Keep these points, in this order, and one copy of each row."""
         masses, labels, rows = (
             tuple(tuple(line[x] for x in points) for line in grid)
             for grid in (self.masses, self.labels, self.rows)
         )
-        return Sketch(masses, labels, tuple(sorted(set(rows))), self.loss)
+        return SmallCase(masses, labels, tuple(sorted(set(rows))), self.loss)
 
 
-def gives(claim: Claim, verdict: Verdict) -> Callable[[Sketch], bool]:
+def gives(claim: Claim, verdict: Verdict) -> Callable[[SmallCase], bool]:
     """Return a test of whether the evaluator gives this verdict on a case."""
-    return lambda sketch: sketch.verdict(claim) == verdict
+    return lambda small: small.verdict(claim) == verdict
 
 
-def realised(goal: Goal, frames: Sequence[Sequence[str]], model: Model, domains: int) -> Sketch:
+def realised(goal: Goal, frames: Sequence[Sequence[str]], model: Model, domains: int) -> SmallCase:
     """Return the case with a point for each pattern that has mass, and the members as its class."""
     found = {v[1:]: mass for v, mass in model.point.items() if v[0] == "mass"}
     points = sorted({(f, pattern) for f, _, pattern in found})
@@ -96,7 +96,7 @@ def realised(goal: Goal, frames: Sequence[Sequence[str]], model: Model, domains:
         )
 
     masses = [tuple(found.get((f, k, p), Fraction(0)) for f, p in points) for k in range(domains)]
-    return Sketch(
+    return SmallCase(
         tuple(own if any(own) else masses[0] for own in masses),
         tuple(values(f"f{k}") for k in range(domains)),
         tuple(sorted({values(name) for name, is_member in goal.functions.items() if is_member})),

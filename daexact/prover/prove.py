@@ -7,11 +7,14 @@ from daexact._budget import OutOfTime, time_limit
 from daexact._claims.settings import settings
 from daexact._claims.tree import Claim
 from daexact._exact.rationals import to_fraction
+from daexact._verdicts.outline import Outline
+from daexact._verdicts.scope import Scope
 from daexact._verdicts.verdict import Verdict
-from daexact.certificates.rechecking import parse_for_loss
+from daexact.certificates.theories import Theory, theory_for
 from daexact.errors import InvalidInput, quoted
-from daexact.prover.results import Decision
-from daexact.prover.settling import Settling, grids, obstacle_text
+from daexact.prover.obstacles import Cause, Obstacle
+from daexact.prover.result import Decision
+from daexact.prover.settle import Settler, grids
 
 DEFAULT_TIMEOUT = 30
 _FOR_EVER = Fraction(10**9)
@@ -38,29 +41,28 @@ def prove(
     """
     if (seconds := to_fraction(timeout, "timeout")) <= 0:
         raise InvalidInput(f"timeout is {quoted(timeout)}; give a positive number of seconds.")
-    factor = None if beta is None else to_fraction(beta, "beta")
+    theory = theory_for(None if beta is None else to_fraction(beta, "beta"))
     with time_limit(float(min(seconds, _FOR_EVER)), "Proving"):
         try:
-            return _decision(claim, constants, least, factor)
-        except OutOfTime as obstacle:  # While the claim's constants were being worked out.
-            unread = Claim((), (), claim)
-            return Decision(Verdict.UNKNOWN, unread, "nothing is shown", obstacle_text(obstacle))
+            return _decision(claim, constants, least, theory)
+        except OutOfTime:  # While the claim's constants were being worked out.
+            return Decision(Verdict.UNKNOWN, Scope(Outline(claim)), [Obstacle(Cause.TIME)])
 
 
 def _decision(
-    claim: str, constants: Mapping[str, object] | None, least: str | None, factor: Fraction | None
+    claim: str, constants: Mapping[str, object] | None, least: str | None, theory: Theory
 ) -> Decision:
     combinations = settings(grids(settings(constants)))  # A value given twice counts once.
     if least is not None and (not isinstance(least, str) or least in combinations[0]):
         raise InvalidInput(f"least is {quoted(least)}; name a constant that has no value yet.")
     names = [*combinations[0], *([] if least is None else [least])]
-    parsed = parse_for_loss(claim, names, factor)
+    parsed = theory.parse(claim, names)
     require_population(parsed)
     if least is None:
-        return Settling(parsed, combinations, factor).decision()
-    from daexact.prover.least import least_constant
+        return Settler(parsed, combinations, theory).decision()
+    from daexact.prover.least import decide_least
 
-    return least_constant(parsed, least, combinations, factor)
+    return decide_least(parsed, least, combinations, theory)
 
 
 def require_population(claim: Claim) -> None:

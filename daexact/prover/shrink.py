@@ -8,7 +8,7 @@ from math import comb, floor, lcm
 
 from daexact._budget import OutOfTime, checkpoint, share_of_time
 from daexact._exact.constraints import Rational
-from daexact.prover.sketches import Sketch
+from daexact.prover.small_cases import SmallCase
 
 _DENOMINATORS = (*range(1, 13), 16, 20, 25, 50, 100, 1000, 10**4, 10**6)
 _EVERY_CHOICE = 40
@@ -16,20 +16,22 @@ _TRIES = 400
 _SHARE_OF_TIME = 0.8  # The rest is for confirming the result.
 
 
-def shrunk(sketch: Sketch, serves: Callable[[Sketch], bool], *, merge_points: bool) -> Sketch:
+def shrunk(
+    small: SmallCase, serves: Callable[[SmallCase], bool], *, merge_points: bool
+) -> SmallCase:
     """Drop hypotheses, merge points if asked, and then lower the denominators."""
     with suppress(OutOfTime), share_of_time(_SHARE_OF_TIME):
         for moves in (_smaller if merge_points else _fewer_rows, _rounder):
             while True:
-                for candidate in islice(moves(sketch), _TRIES):
+                for candidate in islice(moves(small), _TRIES):
                     checkpoint()
                     if serves(candidate):
-                        sketch = candidate
+                        small = candidate
                         break
                 else:
                     break
-    columns = list(zip(*sketch.masses, strict=True))
-    return sketch.on(sorted(range(sketch.points), key=columns.__getitem__, reverse=True))
+    columns = list(zip(*small.masses, strict=True))
+    return small.on(sorted(range(small.points), key=columns.__getitem__, reverse=True))
 
 
 def distributions(points: int, denominator: int) -> Iterator[tuple[Fraction, ...]]:
@@ -38,51 +40,51 @@ def distributions(points: int, denominator: int) -> Iterator[tuple[Fraction, ...
         yield tuple(Fraction(b - a, denominator) for a, b in pairwise((0, *cuts, denominator)))
 
 
-def _fewer_rows(sketch: Sketch) -> Iterator[Sketch]:
-    for index in range(len(sketch.rows) if len(sketch.rows) > 1 else 0):
-        yield sketch._replace(rows=sketch.rows[:index] + sketch.rows[index + 1 :])
+def _fewer_rows(small: SmallCase) -> Iterator[SmallCase]:
+    for index in range(len(small.rows) if len(small.rows) > 1 else 0):
+        yield small._replace(rows=small.rows[:index] + small.rows[index + 1 :])
 
 
-def _smaller(sketch: Sketch) -> Iterator[Sketch]:
+def _smaller(small: SmallCase) -> Iterator[SmallCase]:
     """Yield merged points, first those that change the least, and then smaller classes."""
 
     def change(pair: tuple[int, int]) -> int:
         x, y = pair
-        labelled = zip(sketch.masses, sketch.labels, strict=True)
+        labelled = zip(small.masses, small.labels, strict=True)
         clashes = sum(bool(own[x] and own[y] and f[x] != f[y]) for own, f in labelled)
-        return clashes + sum(row[x] != row[y] for row in sketch.rows)
+        return clashes + sum(row[x] != row[y] for row in small.rows)
 
-    pairs = sorted(permutations(range(sketch.points), 2), key=change)
-    yield from (_merged(sketch, *pair) for pair in pairs if not change(pair))
-    yield from _fewer_rows(sketch)
-    yield from (_merged(sketch, *pair) for pair in pairs if change(pair))
+    pairs = sorted(permutations(range(small.points), 2), key=change)
+    yield from (_merged(small, *pair) for pair in pairs if not change(pair))
+    yield from _fewer_rows(small)
+    yield from (_merged(small, *pair) for pair in pairs if change(pair))
 
 
-def _merged(sketch: Sketch, kept: int, gone: int) -> Sketch:
+def _merged(small: SmallCase, kept: int, gone: int) -> SmallCase:
     """Move one point's mass to another. A domain with no mass there brings its label along."""
-    masses, labels = list(map(list, sketch.masses)), list(map(list, sketch.labels))
+    masses, labels = list(map(list, small.masses)), list(map(list, small.labels))
     for own, labeling in zip(masses, labels, strict=True):
         if own[gone] and not own[kept]:
             labeling[kept] = labeling[gone]
         own[kept] += own[gone]
-    moved = sketch._replace(masses=tuple(map(tuple, masses)), labels=tuple(map(tuple, labels)))
-    return moved.on([x for x in range(sketch.points) if x != gone])
+    moved = small._replace(masses=tuple(map(tuple, masses)), labels=tuple(map(tuple, labels)))
+    return moved.on([x for x in range(small.points) if x != gone])
 
 
-def _rounder(sketch: Sketch) -> Iterator[Sketch]:
+def _rounder(small: SmallCase) -> Iterator[SmallCase]:
     """Yield cases with a smaller common denominator, then with one domain's own made smaller."""
-    points, domains = sketch.points, len(sketch.masses)
-    for denominator in (d for d in _DENOMINATORS if d < sketch.denominator):
+    points, domains = small.points, len(small.masses)
+    for denominator in (d for d in _DENOMINATORS if d < small.denominator):
         if comb(denominator + points - 1, denominator) ** domains <= _EVERY_CHOICE:
             for masses in product(distributions(points, denominator), repeat=domains):
-                yield sketch._replace(masses=masses)
+                yield small._replace(masses=masses)
         else:
-            yield sketch._replace(masses=tuple(_nearest(m, denominator) for m in sketch.masses))
-    for k, own in enumerate(sketch.masses):
+            yield small._replace(masses=tuple(_nearest(m, denominator) for m in small.masses))
+    for k, own in enumerate(small.masses):
         current = lcm(*(mass.denominator for mass in own))
         for denominator in (d for d in _DENOMINATORS if d < current):
-            changed = (*sketch.masses[:k], _nearest(own, denominator), *sketch.masses[k + 1 :])
-            if (candidate := sketch._replace(masses=changed)).denominator <= sketch.denominator:
+            changed = (*small.masses[:k], _nearest(own, denominator), *small.masses[k + 1 :])
+            if (candidate := small._replace(masses=changed)).denominator <= small.denominator:
                 yield candidate
 
 

@@ -6,20 +6,22 @@ from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
-from daexact._budget import checkpoint
+from daexact._budget import OutOfTime, checkpoint
 from daexact._claims import tree
 from daexact._claims.printing import formula, latex_number, to_latex, to_text
+from daexact._claims.settings import Setting
 from daexact._display.blocks import Block, Formula, Paragraph
 from daexact._display.cases import counted
 from daexact._display.latex_text import latex_name
 from daexact._display.notation import SYMBOLS
 from daexact._display.numbers import short_text
 from daexact._exact.constraints import Constraint, Rational, magnitude
+from daexact._verdicts.values import values_text
 from daexact.certificates.facts import fact
 from daexact.certificates.format import Argument, Exclusion, Split, Step, Sum
 from daexact.certificates.formulas import EVERYWHERE, Atom, Either, Name, Reason, asserted
-from daexact.certificates.goals import Goal
-from daexact.prover.deciding import READABLE_CASES
+from daexact.certificates.goals import Goal, statements
+from daexact.prover.decide import READABLE_CASES
 
 _READABLE_STEPS = 120
 _PLAIN = re.compile("[A-Za-z0-9,]+")
@@ -55,7 +57,38 @@ def is_readable(exclusion: Exclusion) -> bool:
     return is_short and not exclusion.frames
 
 
-def explained(goal: Goal, exclusion: Exclusion) -> Iterator[Block]:
+def method(exclusions: Sequence[Exclusion]) -> str:
+    if any(exclusion.frames for exclusion in exclusions):
+        return "patterns"
+    return "steps" if all(map(is_readable, exclusions)) else "cases"
+
+
+def proof_lines(excluded: Sequence[tuple[Goal, Exclusion]], one_of: Setting | None) -> list[Block]:
+    """Write out why each way of failing is impossible, at `one_of` several settings if given."""
+    lines: list[Block] = []
+    if one_of is not None:
+        at = values_text([one_of])
+        lines.append(Paragraph(f"This is for {at}. Each other setting has a proof of its own."))
+    try:
+        for goal, exclusion in excluded:
+            if goal.event.kind == "undefined" or len(excluded) > 1:
+                lines += [_conclusion(goal), formula(goal.statement)]
+            checkpoint()
+            lines += _explained(goal, exclusion)
+    except OutOfTime:
+        return [Paragraph("The proof was rechecked, but no time was left to write it out.")]
+    return [*lines, Paragraph("Every step was rechecked in rationals.")]
+
+
+def _conclusion(goal: Goal) -> Paragraph:
+    """Head a statement, which stands only under the premises that come before it."""
+    before = statements(goal.claim)[: goal.event.position]
+    has_premises = any(isinstance(step, tree.Assume) for step in before)
+    subject = "Under the premises, this" if has_premises else "This"
+    return Paragraph(f"{subject} {'has a value' if goal.event.kind == 'undefined' else 'is true'}:")
+
+
+def _explained(goal: Goal, exclusion: Exclusion) -> Iterator[Block]:
     """Show why a goal cannot be met, or say how large the argument is if nobody would read it."""
     if is_readable(exclusion):
         yield from _Writer(goal).blocks(exclusion.argument)

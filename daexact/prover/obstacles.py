@@ -1,0 +1,42 @@
+"""Why a claim is left unsettled."""
+
+from enum import Enum, auto
+from fractions import Fraction
+from typing import NamedTuple
+
+from daexact._budget import OutOfTime
+from daexact.certificates.terms import Outside
+from daexact.errors import TooLarge
+
+
+class Cause(Enum):
+    TIME = auto()
+    OUTSIDE = auto()
+    LIMIT = auto()
+    UNDEFINED = auto()
+    UNCONFIRMED = auto()
+    PREMISES_NOT_MET = auto()
+    NO_TRIANGLE_PROOF = auto()
+    # The rest arise in looking for a least constant.
+    NOT_MONOTONE = auto()
+    NOT_SHOWN_NEEDED = auto()
+    NO_VALUE_PROVED = auto()
+    NO_VALUE_SETTLED = auto()
+
+
+class Obstacle(NamedTuple):
+    """A cause, with the number that it is about, or the message of the error that it was."""
+
+    cause: Cause
+    number: Fraction | None = None
+    message: str = ""
+
+
+STOPS = (Outside, TooLarge, OutOfTime)
+"""The errors that end an attempt with no answer."""
+
+
+def obstacle_of(error: Exception) -> Obstacle:
+    if isinstance(error, OutOfTime):
+        return Obstacle(Cause.TIME)
+    return Obstacle(Cause.OUTSIDE if isinstance(error, Outside) else Cause.LIMIT, None, str(error))

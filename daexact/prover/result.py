@@ -1,0 +1,203 @@
+"""What `prove` returns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from daexact._claims.checking import Exhibit
+from daexact._display.blocks import Block, Heading, Paragraph
+from daexact._display.numbers import number_text, short_text
+from daexact._display.result import Result
+from daexact._verdicts.values import values_text
+from daexact.certificates import Certificate
+from daexact.prover.obstacles import Cause, Obstacle
+
+_REASONS = {
+    Cause.TIME: "time ran out; allow more with --timeout",
+    Cause.OUTSIDE: "the claim is outside what can be decided, since {message}",
+    Cause.LIMIT: "{clause}",
+    Cause.UNDEFINED: "the claim is undefined on some case; guard it with `assume` or `if`",
+    Cause.UNCONFIRMED: "the evaluator could not confirm the counterexample that was found",
+    Cause.PREMISES_NOT_MET: "no case was found that meets the premises",
+    Cause.NO_TRIANGLE_PROOF: "the {number}-triangle inequality does not give a proof",
+    Cause.NOT_MONOTONE: (
+        "the claim is not shown to be monotone in {name}, since a greater value can make it "
+        "harder to meet. For a greatest constant, write -{name} in its place"
+    ),
+    Cause.NOT_SHOWN_NEEDED: "{name} = {number} is enough, but no case shows that it is needed",
+    Cause.NO_VALUE_PROVED: "the triangle inequality proves the claim for no value of {name}",
+    Cause.NO_VALUE_SETTLED: (
+        "neither a proof for some value of {name} nor a counterexample was found"
+    ),
+}
+_SMALLEST_AMONG = "cases with certain labels, that is, deterministic ones"
+
+
+@dataclass(frozen=True)
+class Proof(Result):
+    """A proof that the checker has accepted.
+
+    `method` is "steps" if `lines` show all of it, and else "cases" or "patterns".
+    """
+
+    certificate: Certificate = field(repr=False)
+    method: str
+    every_metric_loss: bool
+    lines: Sequence[Block] = field(repr=False)
+
+    def fields(self) -> dict[str, object]:
+        return {
+            "method": self.method,
+            "every_metric_loss": self.every_metric_loss,
+            "text": str(self),
+            "latex": self.to_latex(),
+        }
+
+    def blocks(self) -> Sequence[Block]:
+        return self.lines
+
+
+class LeastValue(NamedTuple):
+    """Which values of a constant make a claim true.
+
+    `kind` is `attained` for `value` and above, `infimum` for those above it, `every` or `none`.
+    It is `vacuous` if the claim is never false from `value` on, where nothing meets the premises.
+    """
+
+    name: str
+    kind: Literal["attained", "infimum", "every", "none", "vacuous", "unknown"]
+    value: Fraction | None = None
+    is_sharp: bool = True
+    """Whether every smaller value is known to fail."""
+    has_one_case: bool = False
+    """Whether the case shown refutes all the values that fail."""
+
+
+@dataclass(frozen=True, repr=False)
+class Decision(Exhibit):
+    """A claim's verdict over all cases. `obstacles`, and in words `reason`, say why it is unknown.
+
+    No counterexample with certain labels has fewer than `fewest_points`. With `least`, the claim
+    is true for every greater value of the constant, and at `least` itself if that is `attained`.
+    The counterexample is then for a smaller value.
+    """
+
+    obstacles: Sequence[Obstacle] = ()
+    proof: Proof | None = None
+    fewest_points: int | None = None
+    sought: LeastValue | None = None
+
+    @property
+    def certificate(self) -> Certificate | None:
+        return self.proof.certificate if self.proof else None
+
+    @property
+    def is_smallest(self) -> bool | None:
+        """Whether it is settled that no counterexample with certain labels has fewer points."""
+        if self.counterexample is None or self.fewest_points is None:
+            return None
+        return len(self.counterexample.points) <= self.fewest_points
+
+    @property
+    def least(self) -> Fraction | None:
+        return self.sought.value if self.sought is not None and self else None
+
+    @property
+    def attained(self) -> bool | None:
+        kind = "" if self.sought is None else self.sought.kind
+        return {"attained": True, "infimum": False, "none": False}.get(kind)
+
+    @property
+    def unbounded_below(self) -> bool:
+        return self.sought is not None and self.sought.kind == "every"
+
+    @property
+    def reason(self) -> str:
+        return ". Also, ".join(
+            _REASONS[cause].format(
+                name=self.sought and self.sought.name,
+                number=None if number is None else short_text(number),
+                message=message,
+                clause=message[:1].lower() + message[1:].rstrip("."),
+            )
+            for cause, number, message in self.obstacles
+        )
+
+    @property
+    def summary(self) -> str:
+        """Say which values of the constant work."""
+        if self.sought is None:
+            return ""
+        name, value = self.sought.name, number_text(self.sought.value)
+        monotone = f"It is monotone in {name}, whose factor is proved never to be negative."
+        match self.sought.kind:
+            case "attained":
+                return f"The least value of {name} is {value}, and it is attained. {monotone}"
+            case "infimum":
+                assert self.certificate is not None
+                return (
+                    f"The claim is true for every {name} above {value}, which is not attained: it "
+                    f"is false there. {monotone} The proof below is for "
+                    f"{name} = {number_text(self.certificate.constants[name][0])}."
+                )
+            case "every":
+                return f"It is true for every value of {name}, so there is no least one."
+            case "none" if self.sought.has_one_case:
+                how = f"as it fails on a case where the factor of {name} is 0"
+                return f"No value of {name} works, {how}."
+            case "none":
+                return f"No value of {name} works, though no one case refutes them all."
+            case "vacuous":
+                below = " It is false for every smaller value." if self.sought.is_sharp else ""
+                return f"It is never false for {name} = {value} or more.{below}"
+        return f"The least value of {name} is not found."
+
+    @property
+    def remark(self) -> str:
+        """Say how much the counterexample shows."""
+        if self.sought is not None and self.attained:
+            below = f"{self.sought.name} below {number_text(self.sought.value)}"
+            if self.sought.has_one_case:
+                return f"This case refutes every {below}."
+            return f"Each {below} fails on some case, but no one case refutes all."
+        if self.is_smallest:
+            return "No counterexample with deterministic labels has fewer points."
+        if self.fewest_points is None:
+            return ""
+        floor = f", but it takes at least {self.fewest_points} points with deterministic labels"
+        return f"It is not settled whether fewer points would do{floor * (self.fewest_points > 1)}."
+
+    def __repr__(self) -> str:
+        names = ("verdict", "scope", "reason", "least", "attained")
+        return f"Decision({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
+
+    def fields(self) -> dict[str, object]:
+        return {
+            **super().fields(),
+            "proof": self.proof,
+            "smallest": self.is_smallest,
+            "smallest_among": None if self.is_smallest is None else _SMALLEST_AMONG,
+            "least": self.least,
+            "attained": self.attained,
+            "unbounded_below": self.unbounded_below,
+            "reason": self.reason or None,
+            "note": " ".join(filter(None, (self.summary, self.remark))) or None,
+        }
+
+    def blocks(self) -> Iterator[Block]:
+        yield from super().blocks()
+        if self.reason:
+            yield Paragraph(f"Reason: {self.reason}.")
+        if self.summary:
+            yield Paragraph(self.summary)
+        if self.proof is not None:
+            yield Heading("Proof")
+            yield from self.proof.blocks()
+        if self.check is not None:
+            title = "Counterexample" if self.least is None else "Nothing less will do"
+            yield Heading(title if self.undefined is None else "Where it is undefined")
+            at = f"At {values_text([self.setting])}." if self.setting else ""
+            if opening := " ".join(filter(None, (at, self.remark))):
+                yield Paragraph(opening)
+            yield from self._case_blocks()
