@@ -17,7 +17,7 @@ class Undefined(InvalidInput):
 
 
 class Undecided(Undefined):
-    """Neither enclosures nor exact simplification settle a comparison of irrationals."""
+    """Neither enclosures nor a normal form settle a comparison of irrationals."""
 
 
 @contextmanager

@@ -49,6 +49,11 @@ TIES = Limit(200_000, "tied hypotheses")
 TABULATED_MEMBERS = Limit(20_000_000, "hypotheses")
 LOSS_VALUES = Limit(120, "distinct values")
 
+# Irrational numbers. Past these a comparison is undecided.
+PRECISION = Limit(4_096, "bits")
+BALL_WORK = Limit(2_000_000, "steps")
+NORMAL_FORM = Limit(300_000, "steps")
+
 # Hypothesis classes
 INTERVAL_STEPS = Limit(200_000_000, "steps (interval ends × distinct points)")
 STUMP_STEPS = Limit(10**12, "steps (pairs of features × points)")

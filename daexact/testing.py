@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from daexact._claims.checking import Check
 from daexact._display.numbers import number_text
 from daexact._exact.rationals import fraction_text, to_count, to_fraction
-from daexact._exact.reals import log, sign
 from daexact._model.case import Case, StoredClaim, as_class
 from daexact._quantities.attained import Attained
 from daexact._quantities.divergences import dh, hdh, tv
@@ -33,10 +32,6 @@ _QUANTITIES: dict[str, Callable[[Any, Any, HypothesisClass], Attained[Fraction]]
     "dh": dh,
     "hdh": hdh,
 }
-
-# A tie between irrationals, such as this one, loads SymPy. Were that left to the first example
-# that has one, the example would miss Hypothesis's deadline.
-sign(log(Fraction(6)) - log(Fraction(2)) - log(Fraction(3)))
 
 
 def assert_holds(claim: str, case: Case, *, constants: Mapping[str, object] | None = None) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from daexact._exact.rationals import fraction_text, to_fraction
-from daexact._exact.reals import Real, power, total
+from daexact._exact.reals import Real, power, sum_of_powers
 from daexact._exact.vectors import Rationals
 from daexact.errors import InvalidInput, quoted, suggestion
 
@@ -65,10 +65,7 @@ class Loss:
         """Return the mean loss between two functions."""
         if (losses := self.pointwise(a, b)) is not None:
             return masses.dot(losses)
-        mass_at: dict[Fraction, Fraction] = {}
-        for mass, gap in zip(masses, abs(a - b), strict=True):
-            mass_at[gap] = mass_at.get(gap, 0) + mass
-        return total(mass * power(gap, self.exponent) for gap, mass in mass_at.items())
+        return sum_of_powers(masses, abs(a - b), exponent=self.exponent)
 
 
 ZERO_ONE = Loss.of("zero-one")

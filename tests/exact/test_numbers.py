@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from daexact._exact.rationals import decimal_text, fraction_text, to_fraction
-from daexact._exact.reals import enclosure, exp, inverse, log, power, sqrt, to_sympy
+from daexact._exact.reals import enclosure, exp, inverse, log, power, sqrt
 from daexact._exact.vectors import Rationals
 from daexact.errors import InvalidInput, TooLarge, Undecided, Undefined
 
@@ -83,7 +83,6 @@ def test_enclosures_hold_the_value(a, b, exponent):
     value, bounds, hair = F(str(theirs.evalf(70))), enclosure(ours), F(1, 10**60)
     assert bounds.low - hair <= value <= bounds.high + hair
     assert bounds.high - bounds.low < F(1, 10**18)
-    assert abs(F(str(to_sympy(ours).evalf(70))) - value) < hair
 
 
 def test_equal_irrationals_are_found_equal():

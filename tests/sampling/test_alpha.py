@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daexact as dx
-from daexact._exact.reals import log, sqrt, to_sympy
+from daexact._exact.reals import log, sqrt
 from daexact.sampling import bound_optimum, derived_optimum
 from daexact.sampling.curves import RiskCurve
 from tests.sampling import twins
@@ -96,7 +96,7 @@ def test_sympy_derives_the_closed_form():
         assert list(bound_optimum(n0=n0, n1=n1, a=a, b=b)) == expected
         values = {"n0": n0, "n1": n1, "A": a, "B": b}
         derived = [f.subs({s: values[s.name] for s in f.free_symbols}) for f in formulas]
-        assert derived == list(map(to_sympy, expected))
+        assert derived == expected
 
 
 @settings(max_examples=20)
