@@ -10,7 +10,6 @@ from typing import TypeGuard
 import numpy as np
 
 from daexact._claims import tree
-from daexact._exact.counting import count_vectors
 from daexact._exact.vectors import Rationals
 from daexact._model.case import Case
 from daexact._model.distribution import Distribution
@@ -18,6 +17,7 @@ from daexact.sampling import costs
 from daexact.sampling.claims.needs import CellCounts
 from daexact.sampling.draws.cells import Cells, Scaled, cells
 from daexact.sampling.draws.gains import Draws
+from daexact.sampling.draws.tables import each_sample
 from daexact.sampling.sizes import Sizes
 
 
@@ -74,7 +74,7 @@ class SampledDomains:
         return sample
 
     def all(self, sizes: Sizes) -> Iterator[tuple[CellCounts, int]]:
-        lists = (count_vectors(drawn.masses, sizes[k]) for k, drawn in self.cells.items())
+        lists = (each_sample(drawn.masses, sizes[k]) for k, drawn in self.cells.items())
         for parts in product(*lists):
             draws = (list(enumerate(counts)) for counts, _ in parts)
             yield dict(zip(self.cells, draws, strict=True)), math.prod(w for _, w in parts)

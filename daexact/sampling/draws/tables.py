@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from daexact._budget import progress
-from daexact._exact.counting import vector_count
+from daexact._budget import counted_off, progress
+from daexact._exact.counting import count_vectors, vector_count
 from daexact._exact.vectors import Ints, sized_for
 from daexact.sampling.draws.arrays import LIMB_BITS, Indices, distinct, from_limbs, ragged
 from daexact.sampling.draws.gains import Draws
@@ -143,6 +143,12 @@ def joined(
         weights = np.multiply.outer(whole.weights, part.weights)
         whole = SampleTable(sums.reshape(width, -1), weights.ravel())
     return whole
+
+
+def each_sample(masses: Sequence[int], size: int) -> Iterator[tuple[tuple[int, ...], int]]:
+    """Yield each count vector and its weight, for the routes that take one sample at a time."""
+    count = vector_count(size, len(masses))
+    return counted_off(count_vectors(masses, size), count, "Listing the samples")
 
 
 def _ways(draws: int, mass: int) -> Iterator[int]:

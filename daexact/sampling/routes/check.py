@@ -27,7 +27,7 @@ _COSTED_CHOICES = 16
 
 
 class ClaimRoutes(Chooser[NeedWeights]):
-    """The routes for one setting of a claim's constants. The claim itself knows the true sizes."""
+    """The routes for one setting of a claim. They run only at the population's sizes."""
 
     def __init__(
         self, question: ReducedClaim, population: Evaluator, risks: EmpiricalRisks
@@ -80,9 +80,8 @@ class ClaimRuns:
 
     def run(self) -> Iterator[Weighed]:
         sizes, count = self._sizes, self._choices * len(self._questions)
-        with progress(
-            "Trying each choice" if self._fixed else "Trying each constant", count
-        ) as advance:
+        description = "Trying each choice" if self._fixed else "Trying each constant"
+        with progress(description, count) as advance:
             for choice in range(self._choices):
                 risks, settings = self._costed.get(choice) or self._planned(choice)
                 for setting, routes in enumerate(settings):

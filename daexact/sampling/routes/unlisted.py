@@ -9,7 +9,6 @@ from itertools import product
 import numpy as np
 
 from daexact._budget import counted_off
-from daexact._exact.counting import count_vectors
 from daexact._exact.vectors import Ints, Rationals, narrowed
 from daexact._model.case import Case
 from daexact._quantities.risks import loss_slopes, mixture_slopes, weighted_risk
@@ -18,6 +17,7 @@ from daexact.sampling import costs
 from daexact.sampling.choose import Route, RouteName
 from daexact.sampling.draws.cells import Cells, Scaled, cells
 from daexact.sampling.draws.gains import Draws, Summand, summands
+from daexact.sampling.draws.tables import each_sample
 from daexact.sampling.laws import Law
 from daexact.sampling.sizes import Sizes
 
@@ -78,7 +78,7 @@ class ErmSingly(Route[dict[str, Law]]):
     def _savings(self, drawn: Cells, term: Summand) -> Iterator[tuple[Ints, int]]:
         """Yield what predicting 1 saves at each point, and the weight, for each sample."""
         gains = term.draws.gains.entries[0].astype(object) * term.factor
-        for counts, weight in count_vectors(drawn.masses, term.size):
+        for counts, weight in each_sample(drawn.masses, term.size):
             savings = np.zeros(len(self.case.points), dtype=object)
             np.add.at(savings, drawn.points, gains * np.array(counts, dtype=object))
             yield savings, weight
