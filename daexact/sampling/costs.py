@@ -71,7 +71,7 @@ CLAIM_ENTRY = 6
 CLAIM_VALUE = 8_000
 CLAIM_IRRATIONAL_VALUE = 20
 CLAIM_SAMPLE_FREE_NODE = 30_000
-CHOICE_OF_HYPOTHESES = 3_000_000
+CHOICE_OF_HYPOTHESES = 5_000_000
 """Setting up the routes anew, when each free hypothesis is judged on its own."""
 
 Sized = Sequence[tuple[Draws, int]]

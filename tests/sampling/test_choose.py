@@ -1,8 +1,10 @@
 import pytest
 
 import daexact as dx
+from daexact.errors import Undecided
 from daexact.sampling.choose import Chooser, NoRoute
-from tests.sampling.twins import case_of
+from daexact.sampling.claims.tabulated import ClaimInBlocks
+from tests.sampling.twins import T1, case_of
 
 
 class Priced:
@@ -48,3 +50,12 @@ def test_every_result_names_its_route(six_points):
     choice = dx.choose_alpha(six_points, n=(1, 2))
     assert (choice.route, choice.rules["plug_in"].route) == ("envelope", "blocks")
     assert {prefix.route for prefix in dx.progressive(six_points, n=(3, 6)).prefixes} == {"blocks"}
+
+
+def test_values_that_cannot_be_ordered_send_a_claim_one_sample_at_a_time(monkeypatch):
+    def undecided(self, sizes):
+        raise Undecided("too close")
+
+    monkeypatch.setattr(ClaimInBlocks, "run", undecided)
+    found = dx.check("Rhat0(h) < 1", T1, n=2)
+    assert (found.route, found.failure_probability * 16) == ("single", 1)
