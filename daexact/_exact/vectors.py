@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daexact import limits
+from daexact._budget import counted_off
 from daexact._exact.rationals import to_fraction
 from daexact.errors import InvalidInput, quoted
 
@@ -79,7 +80,8 @@ class Rationals:
                 return cls(items.astype(np.int64) if items.dtype == bool else items.copy())
         elif (kinds := set(map(type, items))) <= {int} or kinds <= {bool, np.bool_}:
             return cls(np.array(list(map(int, items)), dtype=object))
-        fractions = [to_fraction(item, f"{name}[{index}]") for index, item in enumerate(items)]
+        listed = counted_off(enumerate(items), len(items), "Reading numbers")
+        fractions = [to_fraction(item, f"{name}[{index}]") for index, item in listed]
         denominator = 1
         for other in {fraction.denominator for fraction in fractions}:
             denominator = math.lcm(denominator, other)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daexact import limits
+from daexact._budget import progress
 
 _STEPS_PER_CALL = 50_000
 
@@ -26,7 +27,8 @@ def largest_shattered(rows: NDArray[Any], most: int | None = None) -> tuple[int,
         nonlocal best, steps
         if len(chosen) > len(best):
             best = chosen
-        steps += len(rows) * len(columns) + _STEPS_PER_CALL
+        steps += (cost := len(rows) * len(columns) + _STEPS_PER_CALL)
+        advance(cost)
         limits.SHATTERING_STEPS.enforce(steps, "The VC dimension", "Give fewer points.")
         sizes = np.bincount(patterns)
         ordered = rows[np.ix_(np.argsort(patterns, kind="stable"), columns)]
@@ -41,5 +43,6 @@ def largest_shattered(rows: NDArray[Any], most: int | None = None) -> tuple[int,
             if room[index] >> wanted:
                 extend((*chosen, column), 2 * patterns + rows[:, column], columns[index + 1 :])
 
-    extend((), np.zeros(len(rows), dtype=np.int64), np.arange(rows.shape[1]))
+    with progress("Finding the VC dimension", limits.SHATTERING_STEPS.most) as advance:
+        extend((), np.zeros(len(rows), dtype=np.int64), np.arange(rows.shape[1]))
     return best
