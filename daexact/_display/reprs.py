@@ -21,10 +21,11 @@ class ExactRepr:
 def _fields_repr(value: Any) -> str:
     if not is_dataclass(value):
         return object.__repr__(value)
-    return _call(value, {f.name: getattr(value, f.name) for f in fields(value) if f.repr})
+    return call_repr(value, {f.name: getattr(value, f.name) for f in fields(value) if f.repr})
 
 
-def _call(value: object, parts: Mapping[str, object]) -> str:
+def call_repr(value: object, parts: Mapping[str, object]) -> str:
+    """Write a value as a call of its class with these keywords."""
     listed = ", ".join(f"{name}={_repr(part)}" for name, part in parts.items())
     return f"{type(value).__qualname__}({listed})"
 
@@ -41,7 +42,7 @@ def _repr(value: Any) -> str:
             case Mapping():
                 return f"{{{', '.join(f'{_repr(k)}: {_repr(v)}' for k, v in value.items())}}}"
             case tuple() if hasattr(value, "_asdict"):
-                return _call(value, value._asdict())
+                return call_repr(value, value._asdict())
             case tuple():
                 return f"({', '.join(map(_repr, value))}{',' * (len(value) == 1)})"
             case list():

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from daexact._claims.checking import Exhibit
 from daexact._display.blocks import Block, Heading, Paragraph
 from daexact._display.numbers import number_text, short_text
+from daexact._display.reprs import call_repr
 from daexact._display.result import Result
 from daexact._verdicts.values import values_text
 from daexact.certificates import Certificate
@@ -170,7 +171,7 @@ class Decision(Exhibit):
 
     def __repr__(self) -> str:
         names = ("verdict", "scope", "reason", "least", "attained")
-        return f"Decision({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
+        return call_repr(self, {name: getattr(self, name) for name in names})
 
     def fields(self) -> dict[str, object]:
         return {
