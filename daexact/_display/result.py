@@ -7,8 +7,8 @@ from typing import Any
 from daexact._display.blocks import Block
 from daexact._display.json import jsonable
 from daexact._display.notation import with_notation
-from daexact._display.reprs import ExactRepr
 from daexact._display.text import to_text
+from daexact._exact.reprs import ExactRepr
 
 
 class Result(ExactRepr, ABC):

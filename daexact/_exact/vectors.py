@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from daexact import limits
 from daexact._budget import counted_off
 from daexact._exact.rationals import to_fraction
+from daexact._exact.reprs import exact_repr
 from daexact.errors import InvalidInput, quoted
 
 Ints: TypeAlias = NDArray[Any]
@@ -104,7 +105,8 @@ class Rationals:
         return (Fraction(top, self.denominator) for top in self.numerators.tolist())
 
     def __repr__(self) -> str:
-        return f"Rationals({self.numerators!r}, {self.denominator})"
+        with np.printoptions(formatter={"object": exact_repr}):
+            return f"Rationals({self.numerators!r}, {exact_repr(self.denominator)})"
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Rationals):

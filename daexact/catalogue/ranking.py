@@ -14,10 +14,10 @@ from daexact._claims.parser import parse
 from daexact._claims.printing import to_text
 from daexact._display.blocks import Block, Heading, Paragraph, Sheet
 from daexact._display.numbers import number_text, short_text
-from daexact._display.reprs import ExactRepr
 from daexact._display.result import Result
 from daexact._exact.rationals import fraction_text, to_fraction
 from daexact._exact.reals import Real, enclosure
+from daexact._exact.reprs import ExactRepr
 from daexact._model.case import Case, require_case
 from daexact._quantities.risks import least_weighted_risk
 from daexact.catalogue.entries import FOLDER, Evidence, Given, entries

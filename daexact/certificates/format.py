@@ -11,8 +11,8 @@ from os import PathLike
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from daexact import limits
-from daexact._display.reprs import ExactRepr
 from daexact._exact.rationals import fraction_text, to_fraction
+from daexact._exact.reprs import ExactRepr
 from daexact._storage import read_text, write_file
 from daexact.certificates.formulas import Name
 from daexact.errors import InvalidInput, located, quoted

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from daexact._claims.checking import Exhibit
 from daexact._display.blocks import Block, Heading, Paragraph
 from daexact._display.numbers import number_text, short_text
-from daexact._display.reprs import call_repr
 from daexact._display.result import Result
+from daexact._exact.reprs import call_repr
 from daexact._verdicts.values import values_text
 from daexact.certificates import Certificate
 from daexact.prover.obstacles import Cause, Obstacle

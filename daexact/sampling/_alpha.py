@@ -9,9 +9,9 @@ from typing import Literal
 from daexact._display.blocks import Block, Cell, Paragraph, Sheet
 from daexact._display.cases import case_summary
 from daexact._display.numbers import short_text
-from daexact._display.reprs import ExactRepr
 from daexact._display.result import Result
 from daexact._exact.reals import Real, sqrt
+from daexact._exact.reprs import ExactRepr
 from daexact._model.case import Case, require_case
 from daexact._quantities.capacity import vc_dimension
 from daexact._quantities.divergences import combined_divergence

@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from daexact._display.numbers import short_text
-from daexact._display.reprs import ExactRepr
 from daexact._exact.rationals import to_fraction
 from daexact._exact.reals import Irrational, Real
+from daexact._exact.reprs import ExactRepr
 from daexact.errors import InvalidInput, quoted
 
 

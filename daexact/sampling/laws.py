@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from daexact._display.reprs import ExactRepr
 from daexact._exact.rationals import to_fraction
 from daexact._exact.reals import Real, total
+from daexact._exact.reprs import ExactRepr
 from daexact.classes import Hypothesis
 from daexact.errors import InvalidInput, quoted
 

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from daexact._display.reprs import ExactRepr
+from daexact._exact.reprs import ExactRepr
 from daexact.errors import InvalidInput, quoted
 from daexact.sampling.draws.arrays import Indices
 

@@ -8,7 +8,8 @@ from fractions import Fraction
 import pytest
 
 import daexact as dx
-from daexact._display.reprs import ExactRepr
+from daexact._exact.reals import sqrt
+from daexact._exact.reprs import ExactRepr
 
 HUGE = 10**5000 + 1
 
@@ -90,3 +91,8 @@ def test_a_long_integer_in_a_claim_is_exact(six_points):
 
 def test_a_long_count_is_text_in_json(run_json, six_points_file):
     assert run_json("minimax", six_points_file, "--n", "1e5000,2")["n"] == ["1" + "0" * 5000, 2]
+
+
+def test_long_masses_and_enclosures_have_a_repr():
+    assert f"1{'0' * 4999}1" in repr(skewed(HUGE).masses(0))
+    assert "0" * 4300 in repr(sqrt(Fraction(2)) / 10**5000)

@@ -13,6 +13,7 @@ from typing import TypeAlias
 
 from daexact import limits
 from daexact._exact.reals.formulas import HALF, ONE, ZERO, Atom, Form, Operation
+from daexact._exact.reprs import exact_repr
 from daexact.errors import Undefined
 
 SHORT_SUM = 32
@@ -39,7 +40,7 @@ class Enclosure:
         return float((self.low + self.high) / 2)
 
     def __repr__(self) -> str:
-        return f"Enclosure(low={self.low!r}, high={self.high!r})"
+        return f"Enclosure(low={exact_repr(self.low)}, high={exact_repr(self.high)})"
 
 
 class Irrational(Enclosure):

@@ -26,11 +26,12 @@ def _fields_repr(value: Any) -> str:
 
 def call_repr(value: object, parts: Mapping[str, object]) -> str:
     """Write a value as a call of its class with these keywords."""
-    listed = ", ".join(f"{name}={_repr(part)}" for name, part in parts.items())
+    listed = ", ".join(f"{name}={exact_repr(part)}" for name, part in parts.items())
     return f"{type(value).__qualname__}({listed})"
 
 
-def _repr(value: Any) -> str:
+def exact_repr(value: Any) -> str:
+    """Return what `repr` would, were there no limit on digits."""
     try:
         return repr(value)
     except ValueError:
@@ -38,13 +39,13 @@ def _repr(value: Any) -> str:
             case int():
                 return fraction_text(value)
             case Fraction():
-                return f"Fraction({_repr(value.numerator)}, {_repr(value.denominator)})"
+                return f"Fraction({exact_repr(value.numerator)}, {exact_repr(value.denominator)})"
             case Mapping():
-                return f"{{{', '.join(f'{_repr(k)}: {_repr(v)}' for k, v in value.items())}}}"
+                return f"{{{', '.join(f'{exact_repr(k)}: {exact_repr(v)}' for k, v in value.items())}}}"
             case tuple() if hasattr(value, "_asdict"):
                 return call_repr(value, value._asdict())
             case tuple():
-                return f"({', '.join(map(_repr, value))}{',' * (len(value) == 1)})"
+                return f"({', '.join(map(exact_repr, value))}{',' * (len(value) == 1)})"
             case list():
-                return f"[{', '.join(map(_repr, value))}]"
+                return f"[{', '.join(map(exact_repr, value))}]"
         return _fields_repr(value)
