@@ -41,7 +41,8 @@ def exact_repr(value: Any) -> str:
             case Fraction():
                 return f"Fraction({exact_repr(value.numerator)}, {exact_repr(value.denominator)})"
             case Mapping():
-                return f"{{{', '.join(f'{exact_repr(k)}: {exact_repr(v)}' for k, v in value.items())}}}"
+                pairs = (": ".join(map(exact_repr, pair)) for pair in value.items())
+                return f"{{{', '.join(pairs)}}}"
             case tuple() if hasattr(value, "_asdict"):
                 return call_repr(value, value._asdict())
             case tuple():
