@@ -42,9 +42,7 @@ def checked(text, instance):
 def sampled(text, instance, **options):
     result = dx.check(text, case_of(*instance), n=(2, 3), delta="1/10", **options)
     chances = (result.failure_probability, result.undefined_probability)
-    return Answer(
-        (result.verdict, result.least, result.attained, chances), getattr(result, "route", None)
-    )
+    return Answer((result.verdict, result.least, result.attained, chances), result.route)
 
 
 def searched(text, instance):
@@ -135,7 +133,7 @@ def test_no_spelling_is_refused(command):
     assert [texts for texts, a, b in answers(command) if (a == REFUSED) != (b == REFUSED)] == []
 
 
-@pytest.mark.parametrize("command", [*PROVING, not_yet("check --n"), not_yet("check --n --least")])
+@pytest.mark.parametrize("command", [*PROVING, "check --n", "check --n --least"])
 def test_every_spelling_takes_the_same_route(command):
     answered = [each for each in answers(command) if REFUSED not in each]
     assert [(t, a.route, b.route) for t, a, b in answered if a.route != b.route] == []
@@ -157,7 +155,19 @@ def test_an_erm_on_large_samples_is_answered_however_it_is_spelt(erm, six_points
         dx.check(f"h = {each}; R0(h) <= 1/6", six_points, n=(20, 200)) for each in (erm, plain)
     )
     assert found.failure_probability == expected.failure_probability > 0
-    assert getattr(found, "route", None) == getattr(expected, "route", None)
+    assert found.route == expected.route
+
+
+@spelling_matters
+@pytest.mark.parametrize("way", WAYS)
+def test_a_respelt_erm_keeps_its_route_where_the_routes_differ(way, six_points):
+    """On tiny samples one route wins whatever the claim, so these sizes leave only the walk."""
+    text = "h = argmin((Rhat0(g) + 3*Rhat1(g))/4 for g in H); E0(h) <= (hdh + lambda_star)/2"
+    expected = dx.check(text, six_points, n=(12, 60))
+    for seed in range(2):
+        found = dx.check(respell(text, seed, [way], chance=0.8), six_points, n=(12, 60))
+        assert found.route == expected.route
+        assert found.failure_probability == expected.failure_probability > 0
 
 
 CAPPED = "R0(h) <= min(1, R1(h) + lambda_star + c*hdh)", 1

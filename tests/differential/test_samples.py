@@ -9,6 +9,7 @@ import daexact as dx
 from tests.differential import twin
 from tests.differential.grammar import random_instance, random_sampled_claim
 from tests.differential.plain import PlainCase
+from tests.differential.reading import read
 from tests.differential.trial import case_of
 
 MASSES, LABELS, ROWS = [["1/4", "3/4"], [1, 0]], [[0, 1], ["1/3", 1]], [[0, 0], [1, 1]]
@@ -57,6 +58,23 @@ def test_random_claims_fail_as_often_as_the_twin_finds(nonlinear):
         chances.add(result.failure_probability)
     assert verdicts == {"holds", "refuted", "inapplicable", "unknown"}
     assert len(chances) > 10
+
+
+def test_each_hypothesis_alone_fails_as_often_as_the_twin_finds():
+    lower = 0
+    for seed in range(120):
+        rng, text = random.Random(seed), random_sampled_claim(seed + 500, sources=1)
+        if not read(text).free:
+            continue
+        instance, n = random_instance(rng, 2, most_points=3), (rng.randint(1, 2), 2)
+        alone, together = (
+            dx.check(text, case_of(*instance), n=n, delta="1/4", each=each)
+            for each in (True, False)
+        )
+        expected = twin.sampled(text, PlainCase(*instance), n, "1/4", each=True)
+        assert (alone.verdict, alone.failure_probability) == expected[:2], (seed, text, instance, n)
+        lower += alone.failure_probability < together.failure_probability
+    assert lower > 0
 
 
 @pytest.mark.parametrize("seed", range(12))
