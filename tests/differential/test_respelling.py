@@ -158,14 +158,15 @@ def test_an_erm_on_large_samples_is_answered_however_it_is_spelt(erm, six_points
     assert found.route == expected.route
 
 
-@spelling_matters
-@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize(
+    "way", [not_yet(way) if way in ("subtract", "mirror") else way for way in WAYS]
+)
 def test_a_respelt_erm_keeps_its_route_where_the_routes_differ(way, six_points):
     """On tiny samples one route wins whatever the claim, so these sizes leave only the walk."""
     text = "h = argmin((Rhat0(g) + 3*Rhat1(g))/4 for g in H); E0(h) <= (hdh + lambda_star)/2"
     expected = dx.check(text, six_points, n=(12, 60))
-    for seed in range(2):
-        found = dx.check(respell(text, seed, [way], chance=0.8), six_points, n=(12, 60))
+    for seed, chance in enumerate((1, 0.5)):
+        found = dx.check(respell(text, seed, [way], chance), six_points, n=(12, 60))
         assert found.route == expected.route
         assert found.failure_probability == expected.failure_probability > 0
 

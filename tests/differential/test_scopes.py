@@ -16,7 +16,6 @@ from tests.differential.trial import case_of
 
 METRIC = "under every metric loss"
 JOINT = "R1(h) + lambda_star + hdh"
-open_range = pytest.mark.xfail(strict=False, reason="the scope is that of one value in the range")
 
 
 def faults(text, result, **options):
@@ -41,7 +40,7 @@ def least_proofs():
     return {text: result for text, result in results.items() if result.verdict == "proved"}
 
 
-@pytest.mark.parametrize("attained", [True, pytest.param(False, marks=open_range)])
+@pytest.mark.parametrize("attained", [True, False])
 def test_random_least_constants_hold_across_their_range(attained):
     chosen = {
         t: result for t, result in least_proofs().items() if bool(result.attained) == attained
@@ -61,7 +60,7 @@ def test_random_least_constants_hold_across_their_range(attained):
         "assume(P0 <= 3*P1); tv <= c",
         "assume(R0(h) > c); R0(h) > 1/3",
         "0 <= R0(h) + 0*c",
-        pytest.param(f"R0(h) < c*({JOINT}) + 1/2", marks=open_range),
+        f"R0(h) < c*({JOINT}) + 1/2",
     ],
 )
 def test_a_least_constant_holds_across_its_range(text):
