@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from daexact._display.blocks import Block, Cell, Paragraph, Sheet
 from daexact._display.numbers import short_text
 from daexact._model.case import Case
-from daexact._model.distribution import NO_LABEL
+from daexact._model.labels import Labeling
 from daexact.classes import Hypothesis
 
 _SHOWN = 24
@@ -18,9 +18,10 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def case_summary(case: Case) -> str:
+    labels = f"{case.label_set.count:,} labels, " if case.label_set.is_multiclass else ""
     return (
         f"{counted(len(case.points), 'point')}, {counted(len(case.sources), 'source')}, "
-        f"{case.loss} loss, class {case.hypotheses.name}"
+        f"{labels}{case.loss} loss, class {case.hypotheses.name}"
     )
 
 
@@ -30,11 +31,8 @@ def case_blocks(case: Case, named: Mapping[str, Hypothesis] | None = None) -> It
     columns: dict[str, list[Cell]] = {"point": [case.points.text(x) for x in shown]}
     for index, domain in enumerate(case.domains):
         columns[f"P{index}"] = [short_text(domain.masses[x]) for x in shown]
-        if (labels := domain.labels) is not None:
-            gaps = domain.unlabelled
-            columns[f"f{index}"] = [
-                NO_LABEL if gaps is not None and gaps[x] else short_text(labels[x]) for x in shown
-            ]
+        if domain.labeling is not None:
+            columns[f"f{index}"] = [_label_text(domain.labeling, x) for x in shown]
     functions = dict(named or {})
     if case.hypotheses.columns is not None and case.family.size() <= 8:
         rows = {}
@@ -48,3 +46,10 @@ def case_blocks(case: Case, named: Mapping[str, Hypothesis] | None = None) -> It
     yield Sheet(header, list(zip(*cells, strict=True)))
     if len(case.points) > _SHOWN:
         yield Paragraph(f"… and {counted(len(case.points) - _SHOWN, 'more point')}.")
+
+
+def _label_text(labeling: Labeling, point: int) -> str:
+    label = labeling.at(point)
+    if isinstance(label, list):
+        return " or ".join(f"{y} ({short_text(p)})" for y, p in enumerate(label) if p)
+    return label if isinstance(label, str) else short_text(label)

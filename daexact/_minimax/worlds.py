@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 from daexact import limits
 from daexact._exact.vectors import Rationals, as_list
-from daexact._model.case import Case, place, require_case
+from daexact._model.case import Case, require_case
+from daexact._model.placing import place
 from daexact._quantities.enumeration import each_member
 from daexact.classes import Family
 from daexact.errors import InvalidInput, Undefined, located

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
-from functools import partial
+from fractions import Fraction
+from functools import cached_property, partial
 from os import PathLike
 from typing import Any
 
@@ -13,16 +15,20 @@ from numpy.typing import NDArray
 
 from daexact import limits
 from daexact._exact.points import Points
-from daexact._exact.rationals import fraction_text
+from daexact._exact.rationals import to_fraction
 from daexact._exact.vectors import Rationals
 from daexact._model.case_writer import file_contents, toml_text
-from daexact._model.distribution import Distribution, require_distinct
+from daexact._model.distribution import Distribution
+from daexact._model.labels import Labeling, Mask
 from daexact._model.loss import Loss
+from daexact._model.metric import Metric
+from daexact._model.placing import moved, place
 from daexact._storage import write_file
-from daexact.classes import CLASSES, Family, HypothesisClass, class_named
-from daexact.errors import InvalidInput, Undefined, quoted, suggestion
+from daexact.classes import CLASSES, AllFunctions, Family, HypothesisClass, class_named
+from daexact.errors import InvalidInput, Undefined, located, quoted, suggestion
 
 _EXPECTATIONS = ("holds", "refuted", "inapplicable", "unknown")
+_MISPLACED = ("points", "label_count", "distances")
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,9 @@ class Case:
 
     The domains are placed on one list of points: `points` if that is given, else 0..m-1 for a
     table, else their own points in order of appearance. A table's columns follow that list.
-    Where a sample repeats a point with both labels, the label there is their mean.
+    Where a sample repeats a point with several labels, each has its share as its chance there.
+    `distances` is a square table that follows the list too, and `values` names numbers, or lists
+    of them, for claims to read.
     """
 
     def __init__(
@@ -55,7 +63,10 @@ class Case:
         sources: object = (),
         hypotheses: HypothesisClass | str,
         loss: object = "zero-one",
+        label_count: object = None,
         points: object = None,
+        distances: object = None,
+        values: Mapping[str, object] | None = None,
         title: str = "",
         claims: Iterable[StoredClaim | str] = (),
     ) -> None:
@@ -67,22 +78,25 @@ class Case:
         limits.DOMAINS.enforce(len(given), "The case")
         self.hypotheses = hypotheses
         self.loss = Loss.of(loss)
+        if label_count is not None:
+            self.loss = self.loss.with_labels(label_count)
+        self.label_set = self.loss.label_set
+        self.values = _named_values({} if values is None else values)
         self.title = title
         self.claims = tuple(StoredClaim(c) if isinstance(c, str) else c for c in claims)
         for index, domain in enumerate(given):
-            self._check_labels(domain, index)
+            with located(domain_key(index), "."):
+                self._check_labels(domain)
         self.points, places = place(
             given, hypotheses, None if points is None else Points.of(points)
         )
         self.domains = tuple(
-            self._moved(domain, where) for domain, where in zip(given, places, strict=True)
+            moved(domain, self.points, where, self.label_set)
+            for domain, where in zip(given, places, strict=True)
         )
+        self.metric = Metric(self.points, distances)
         self.family: Family = hypotheses.on(self.points)
-        if self.loss.is_zero_one and not self.family.is_binary:
-            raise InvalidInput(
-                "hypotheses.rows has values other than 0 and 1, which zero-one loss does not "
-                'allow. Choose another loss, such as loss = "absolute".'
-            )
+        self._check_class()
 
     @property
     def target(self) -> Distribution:
@@ -103,18 +117,52 @@ class Case:
     def masses(self, domain: int) -> Rationals:
         return self.domain(domain).masses
 
-    def labels(self, domain: int, *, on: int | None = None) -> Rationals:
+    def labeling(self, domain: int, *, on: int | None = None) -> Labeling:
         """Return a domain's labeling, which must be known everywhere, or where `on` has mass."""
-        labelled = self.domain(domain)
-        if labelled.labels is None:
+        if (labeling := self.domain(domain).labeling) is None:
             raise Undefined(f"{domain_name(domain)} has no labels")
-        if (needed := labelled.unlabelled) is not None:
-            if on is not None:
-                needed = needed & (self.masses(on).numerators > 0)
-            if needed.any():
-                point = self.points.text(int(np.argmax(needed)))
-                raise Undefined(f"{domain_name(domain)} has no label at {point}")
-        return labelled.labels
+        self._require_none(labeling.unlabelled, on, f"{domain_name(domain)} has no label")
+        return labeling
+
+    def labels(self, domain: int, *, on: int | None = None) -> Rationals:
+        """Return a labeling as numbers. With more than two labels, those needed must be certain."""
+        labeling = self.labeling(domain, on=on)
+        self._require_none(labeling.uncertain, on, f"{domain_name(domain)} has no certain label")
+        return labeling.values
+
+    @cached_property
+    def label_values(self) -> Rationals:
+        """The labels 0, 1, … or, under a real-valued loss, the values that the labelings take."""
+        if self.label_set.count is not None:
+            return Rationals(np.arange(self.label_set.count))
+        taken = [
+            each.values if each.unlabelled is None else each.values.take(~each.unlabelled)
+            for each in (domain.labeling for domain in self.domains)
+            if each is not None
+        ]
+        scale = math.lcm(*(each.denominator for each in taken))
+        tops = [np.empty(0, dtype=np.int64), *(each.over(scale) for each in taken)]
+        return Rationals(np.unique(np.concatenate(tops)), scale)
+
+    def distance(self, xs: NDArray[Any], zs: NDArray[Any]) -> Rationals:
+        """Return the distance from the point at each position in `xs` to its partner in `zs`."""
+        return self.metric.between(xs, zs)
+
+    @cached_property
+    def sample_sizes(self) -> tuple[int, ...]:
+        return tuple(0 if each.sample is None else each.sample.size for each in self.domains)
+
+    @cached_property
+    def empirical(self) -> Case | None:
+        """The case with each sample in its domain's place. A point not drawn has no label."""
+        if not any(self.sample_sizes):
+            return None
+        domains = list(self.domains)
+        for index, domain in enumerate(domains):
+            if domain.sample is not None:
+                counts, labels = domain.sample.empirical(len(self.points), self.label_set)
+                domains[index] = Distribution(self.points, weights=counts, labels=labels)
+        return self.replace(target=domains[0], sources=domains[1:], claims=())
 
     def replace(self, **changes: Any) -> Case:
         """Return a copy with some of the constructor's keywords changed."""
@@ -122,10 +170,7 @@ class Case:
 
     def to_table(self) -> dict[str, Any]:
         """Return the contents of this case's file, as plain lists, integers and strings."""
-        claims = list(map(asdict, self.claims))
-        return file_contents(
-            self.title, self.points, self.loss, self.domains, self.hypotheses, claims
-        )
+        return file_contents(self._keywords() | {"claims": list(map(asdict, self.claims))})
 
     def to_toml(self) -> str:
         """Return the text of this case's file."""
@@ -155,50 +200,81 @@ class Case:
         return f"daexact.loads('''\n{self.to_toml()}''')"
 
     def _keywords(self) -> dict[str, Any]:
-        names = ("target", "sources", "hypotheses", "loss", "points", "title", "claims")
-        return {name: getattr(self, name) for name in names}
+        names = ("target", "sources", "hypotheses", "points", "values", "title", "claims")
+        return {name: getattr(self, name) for name in names} | {
+            "loss": self.loss.written,
+            "label_count": self.label_set.count if self.label_set.is_multiclass else None,
+            "distances": self.metric.table,
+        }
 
-    def _check_labels(self, domain: Distribution, index: int) -> None:
-        if self.loss.is_zero_one and (labels := domain.labels) is not None:
-            tops = labels.numerators
-            if len(outside := np.flatnonzero((tops < 0) | (tops > labels.denominator))):
-                raise InvalidInput(
-                    f"{domain_key(index)}.labels[{outside[0]}] is "
-                    f"{fraction_text(labels[int(outside[0])])}, but under zero-one loss a label "
-                    "lies in [0, 1]. Write two classes as 0 and 1, or choose another loss."
+    def _require_none(self, lacking: Mask | None, on: int | None, complaint: str) -> None:
+        if lacking is not None:
+            needed = lacking if on is None else lacking & (self.masses(on).numerators > 0)
+            if needed.any():
+                raise Undefined(f"{complaint} at {self.points.text(int(np.argmax(needed)))}")
+
+    def _check_labels(self, domain: Distribution) -> None:
+        if domain.labeling is None:
+            return
+        if (listed := domain.listed_chances) not in (None, count := self.label_set.count):
+            raise InvalidInput(
+                f"labels gives the chances of {listed} labels, but "
+                + (
+                    "only zero-one loss allows chances."
+                    if count is None
+                    else f"the case has {count}. Set label_count = {listed}, or mend the lists."
                 )
+            )
+        self.label_set.require(domain.labeling.values, "labels")
+        if domain.sample is not None:
+            domain.sample.require_possible(domain.labeling, self.label_set)
 
-    def _moved(self, domain: Distribution, places: NDArray[np.int64]) -> Distribution:
-        """Return the domain on this case's points."""
-        if domain.points is self.points and not domain.is_sample:
-            return domain
-        size = len(self.points)
-        masses = domain.masses.summed_by(places, size)
-        if domain.labels is None:
-            return Distribution(self.points, weights=masses)
-        known = (
-            np.arange(len(places))
-            if domain.unlabelled is None
-            else np.flatnonzero(~domain.unlabelled)
-        )
-        labels, places = domain.labels.take(known), places[known]
-        counts = np.bincount(places, minlength=size).tolist()
-        sums = labels.summed_by(places, size)
-        means = [part / count if count else None for part, count in zip(sums, counts, strict=True)]
-        if not self.loss.is_zero_one:
-            for label, where in zip(labels, places.tolist(), strict=True):
-                if label != means[where]:
-                    raise InvalidInput(
-                        f"The point {self.points.text(where)} has two different labels, "
-                        "which only zero-one loss allows."
-                    )
-        return Distribution(self.points, weights=masses, labels=means)
+    def _check_class(self) -> None:
+        if self.label_set.is_multiclass and isinstance(self.hypotheses, AllFunctions):
+            raise InvalidInput(
+                f"The class {self.hypotheses.name} predicts only 0 and 1, but the case has "
+                f"{self.label_set.count} labels. List the hypotheses in a table."
+            )
+        if self.label_set.is_real or self.family.is_binary:
+            return
+        if not self.label_set.is_multiclass:
+            raise InvalidInput(
+                "hypotheses.rows has values other than 0 and 1, which zero-one loss with two "
+                "labels does not allow. Give label_count, or choose another loss, such as "
+                'loss = "absolute".'
+            )
+        for member in self.family.members():
+            self.label_set.require(
+                member.values, f"hypotheses.rows[{member.parameters.get('row')}]"
+            )
 
 
-def require_case(case: object) -> Case:
+def require_case(case: object, *, multiclass: bool = False) -> Case:
+    """Return a case. One with more than two labels is refused unless the caller can read it."""
     if not isinstance(case, Case):
         raise InvalidInput(f"case is {quoted(case)}; give a Case, such as load(path) returns.")
+    if case.label_set.is_multiclass and not multiclass:
+        raise InvalidInput(
+            f"This works with two labels or real ones, but the case has {case.label_set.count}."
+        )
     return case
+
+
+def _named_values(values: object) -> dict[str, Fraction | Rationals]:
+    if not isinstance(values, Mapping):
+        raise InvalidInput(f"values is {quoted(values)}; it must be a table of names and numbers.")
+    read: dict[str, Fraction | Rationals] = {}
+    for name, value in values.items():
+        if not isinstance(name, str) or not name.isidentifier():
+            raise InvalidInput(f"values has the key {quoted(name)}, which a claim cannot name.")
+        if name in _MISPLACED:
+            raise InvalidInput(
+                f"values.{name} belongs to the whole case: in a file, move it to the top, above "
+                "the first [table]."
+            )
+        is_list = isinstance(value, Iterable) and not isinstance(value, str)
+        read[name] = (Rationals.of if is_list else to_fraction)(value, f"values.{name}")
+    return dict(sorted(read.items()))
 
 
 def as_class(value: object) -> HypothesisClass:
@@ -219,52 +295,6 @@ def as_class(value: object) -> HypothesisClass:
 def as_distribution(value: object) -> Distribution:
     """Return a distribution as it is, and an array as its sample."""
     return value if isinstance(value, Distribution) else Distribution(value)
-
-
-def place(
-    domains: Sequence[Distribution],
-    hypotheses: HypothesisClass | None,
-    points: Points | None = None,
-) -> tuple[Points, list[NDArray[np.int64]]]:
-    """Return one list of distinct points, and where each domain's points lie in it."""
-    columns = None if hypotheses is None else hypotheses.columns
-    first = domains[0].points
-    if points is None and columns is not None:
-        require_columns(domains, columns)
-        points = Points.numbered(columns)
-    elif points is None and all(d.points is first and not d.is_sample for d in domains):
-        points = first
-    if points is not None:
-        require_distinct(points)
-        if all(domain.points is points for domain in domains):
-            return points, [np.arange(len(points))] * len(domains)
-    parts = [domain.points for domain in domains]
-    joined = Points.joined(parts if points is None else [points, *parts])
-    firsts, group_of = joined.groups
-    skipped = 0 if points is None else len(points)
-    if points is not None and len(firsts) > skipped:
-        stray = joined.text(int(firsts[skipped]))
-        if columns is not None:
-            raise InvalidInput(
-                f"The table's rows have {columns} entries, one for each point, but a domain on "
-                f"{max(map(len, parts))} points has {stray}, which is not one of them."
-            )
-        raise InvalidInput(f"A domain has the point {stray}, which is not in `points`.")
-    places = np.split(group_of[skipped:], np.cumsum([len(part) for part in parts[:-1]]))
-    return joined.take(firsts) if points is None else points, places
-
-
-def require_columns(domains: Sequence[Distribution], columns: int) -> None:
-    """Refuse masses on 0..k-1 for a wider table. Samples, and points picked out, may miss some."""
-    if any(domain.is_sample or len(domain.points) >= columns for domain in domains):
-        return
-    listed = max(len(domain.points) for domain in domains)
-    joined = Points.joined([Points.numbered(listed), *(domain.points for domain in domains)])
-    if len(joined.groups[0]) == listed:
-        raise InvalidInput(
-            f"The table's rows have {columns} entries, one for each point, but the domains list "
-            f"only {listed}. List every point, with mass 0 where it has none."
-        )
 
 
 def domain_name(index: int) -> str:

@@ -14,7 +14,7 @@ from daexact._exact.points import Points
 from daexact._exact.rationals import read_decimal
 from daexact._exact.vectors import as_list
 from daexact._model.case import Case, StoredClaim, domain_key
-from daexact._model.case_writer import FORMAT
+from daexact._model.case_writer import FORMATS
 from daexact._model.distribution import Distribution, require_distinct
 from daexact._model.grid import Grid
 from daexact._model.tables import checked_table
@@ -23,7 +23,7 @@ from daexact.classes import CLASSES, HypothesisClass, class_named
 from daexact.errors import InvalidInput, located, quoted
 
 _MASS_KEYS = ("probs", "weights", "density")
-_SETTINGS = ("format", "title", "points", "grid", "loss")
+_SETTINGS = ("format", "title", "points", "grid", "loss", "label_count", "distances")
 _WAYS_OUT = {
     "target": "Add a [target] table, with probs or weights.",
     "hypotheses": 'Add a [hypotheses] table, with a line such as class = "thresholds".',
@@ -89,16 +89,19 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 def case_from_table(contents: Mapping[str, Any]) -> Case:
     """Build a case from the parsed contents of a case file."""
-    if (version := contents.get("format", FORMAT)) != FORMAT:
-        raise InvalidInput(
-            f"format is {quoted(version)}, but this version of daexact reads format {FORMAT}."
-        )
-    table = checked_table(contents, "", optional=(*_WAYS_OUT, *_SETTINGS, "source", "claim"))
+    for key, version in contents.items():
+        if key.lower() == "format" and version not in FORMATS:
+            raise InvalidInput(
+                f"format is {quoted(version)}, but this version of daexact reads formats "
+                f"{' and '.join(map(str, FORMATS))}."
+            )
+    keys = (*_WAYS_OUT, *_SETTINGS, "source", "values", "claim")
+    table = checked_table(contents, "", optional=keys)
     for key, way_out in _WAYS_OUT.items():
         if key not in table:
             raise InvalidInput(f"{key} is missing. {way_out}")
     domains = [
-        _section(entry, domain_key(index), optional=(*_MASS_KEYS, "labels"))
+        _section(entry, domain_key(index), optional=(*_MASS_KEYS, "labels", "sample"))
         for index, entry in enumerate([table["target"], *_tables(table.get("source", []))])
     ]
     for index, domain in enumerate(domains):
@@ -114,7 +117,10 @@ def case_from_table(contents: Mapping[str, Any]) -> Case:
         sources=sources,
         hypotheses=_hypotheses(table["hypotheses"]),
         loss=table.get("loss", "zero-one"),
+        label_count=table.get("label_count"),
         points=points,
+        distances=table.get("distances"),
+        values=table.get("values"),
         title=table.get("title", ""),
         claims=[_claim(entry, n) for n, entry in enumerate(_tables(table.get("claim", [])), 1)],
     )
@@ -146,7 +152,7 @@ def _points(table: dict[str, Any], target: dict[str, Any]) -> tuple[Points, Grid
         points = Points.of(table["points"])
         require_distinct(points)
         return points, None
-    [key] = target.keys() - {"labels"}
+    [key] = target.keys() & _MASS_KEYS
     if key == "density":
         raise InvalidInput(_needs_grid("target.density"))
     if not (count := len(as_list(target[key], f"target.{key}"))):
@@ -164,7 +170,9 @@ def _distribution(
             weights = grid.masses(table["density"]) if "density" in table else weights
         elif "density" in table or isinstance(labels, dict):
             raise InvalidInput(_needs_grid("density" if "density" in table else "labels.edges"))
-        return Distribution(points, table.get("probs"), weights=weights, labels=labels)
+        return Distribution(
+            points, table.get("probs"), weights=weights, labels=labels, sample=table.get("sample")
+        )
 
 
 def _hypotheses(value: object) -> HypothesisClass:

@@ -1,19 +1,17 @@
 """The contents and the text of a case file, from a case's parts."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
 import tomli_w
 
-from daexact._exact.points import Points
 from daexact._exact.rationals import fraction_text, to_fraction
-from daexact._model.distribution import NO_LABEL, Distribution
-from daexact._model.loss import Loss
-from daexact.classes import HypothesisClass
+from daexact._model.distribution import Distribution
+from daexact._model.labels import NO_LABEL
 
-FORMAT = 1
+FORMATS = (1, 2)
 _FLAT_LIST = re.compile(r"\[\n((?: +[^ \[\]\n]+,\n)++) *\]")
 
 
@@ -28,38 +26,37 @@ def toml_text(contents: Mapping[str, Any]) -> str:
     return text + "".join(claims)
 
 
-def file_contents(
-    title: str,
-    points: Points,
-    loss: Loss,
-    domains: Sequence[Distribution],
-    hypotheses: HypothesisClass,
-    claims: Sequence[Mapping[str, str]],
-) -> dict[str, Any]:
-    """Return the contents of a case's file, as plain lists, integers and strings."""
-    table: dict[str, Any] = {"format": FORMAT}
-    if title:
-        table["title"] = title
+def file_contents(parts: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a case's file as plain lists, integers and strings, from the case's keywords."""
+    points, hypotheses = parts["points"], parts["hypotheses"]
     listed = _plain(points[index] for index in range(len(points)))
-    if listed != list(range(len(listed))):
-        table["points"] = listed
-    if not loss.is_zero_one:
-        table["loss"] = {"q": _plain(loss.exponent)} if loss.name == "power" else loss.name
-    table["target"], *sources = map(_domain, domains)
-    if sources:
-        table["source"] = sources
-    table["hypotheses"] = {"class": hypotheses.name} | _plain(hypotheses.options())
-    if claims:
-        table["claim"] = list(claims)
-    return table
+    target, *sources = domains = list(map(_domain, (parts["target"], *parts["sources"])))
+    newer = [parts[key] for key in ("label_count", "distances", "values")]
+    table = {
+        "format": 2 if any(newer) or any("sample" in domain for domain in domains) else 1,
+        "title": parts["title"],
+        "points": None if listed == list(range(len(listed))) else listed,
+        "loss": None if parts["loss"] == "zero-one" else _plain(parts["loss"]),
+        "label_count": parts["label_count"],
+        "distances": _plain(parts["distances"] or ()),
+        "target": target,
+        "source": sources,
+        "hypotheses": {"class": hypotheses.name} | _plain(hypotheses.options()),
+        "values": _plain(parts["values"]),
+        "claim": parts["claims"],
+    }
+    return {key: entry for key, entry in table.items() if entry}
 
 
 def _domain(domain: Distribution) -> dict[str, Any]:
     table = {"probs": _plain(domain.masses)}
-    if domain.labels is not None:
-        table["labels"] = labels = _plain(domain.labels)
-        for index in () if domain.unlabelled is None else domain.unlabelled.nonzero()[0]:
-            labels[index] = NO_LABEL
+    if (labeling := domain.labeling) is not None:
+        table["labels"] = _plain(map(labeling.at, range(len(labeling))))
+    if domain.sample is not None:
+        table["sample"] = _plain(
+            (position, NO_LABEL if label is None else label, count)
+            for position, label, count in domain.sample.tallies
+        )
     return table
 
 

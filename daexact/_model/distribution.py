@@ -5,27 +5,33 @@ from __future__ import annotations
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from daexact._exact.points import Points
-from daexact._exact.vectors import Rationals, as_list
+from daexact._exact.vectors import Rationals
+from daexact._model.labels import Labeling, Mask, read_labels
 from daexact._model.masses import from_probs, from_weights
+from daexact._model.sample import StoredSample
 from daexact.errors import InvalidInput
-
-NO_LABEL = "?"
 
 
 class Distribution:
     """Exact masses on points. With neither `probs` nor `weights` it is a sample, which may repeat.
 
-    A label is a number. At a point with no mass it may be left open, as None or "?".
+    A label is a number, or a list with the chance of each label. At a point with no mass it may be
+    left open, as None or "?". `sample` keeps draws from it, as rows [position, label, count].
 
     >>> list(Distribution([0, 1, 2], weights=[2, 1, 1]).masses)
     [Fraction(1, 2), Fraction(1, 4), Fraction(1, 4)]
     """
 
     def __init__(
-        self, points: object, probs: object = None, *, weights: object = None, labels: object = None
+        self,
+        points: object,
+        probs: object = None,
+        *,
+        weights: object = None,
+        labels: object = None,
+        sample: object = None,
     ) -> None:
         self.points = Points.of(points)
         self.is_sample = probs is None and weights is None
@@ -35,35 +41,50 @@ class Distribution:
             self.masses = from_weights(weights) if probs is None else from_probs(probs)
             self._require_length(self.masses, "weights" if probs is None else "probs")
             require_distinct(self.points)
-        self.labels: Rationals | None = None
-        self.unlabelled: NDArray[np.bool_] | None = None
-        """Where a label is left open, if that is anywhere. `labels` holds 0 there."""
+        self.labeling: Labeling | None = None
+        self.listed_chances: int | None = None
+        """How many labels the given lists of chances are for, if there were any."""
         if labels is not None:
-            self._read_labels(labels)
+            self.labeling, self.listed_chances = read_labels(labels)
+            self._require_length(self.labeling, "labels")
+        if (gaps := self.unlabelled) is not None:
+            for needed in np.flatnonzero(gaps & (self.masses.numerators > 0))[:1]:
+                raise InvalidInput(
+                    f"labels[{needed}] is left open, but that point has mass. Label it."
+                )
+        self.sample = (
+            None
+            if sample is None
+            else StoredSample.of(sample, self.masses, labelled=labels is not None)
+        )
 
     @cached_property
     def masses(self) -> Rationals:
         return Rationals(np.ones(len(self.points), dtype=np.int64), len(self.points))
 
+    @property
+    def labels(self) -> Rationals | None:
+        """The label at each point, with 0 where it is `unlabelled` or `uncertain`."""
+        return None if self.labeling is None else self.labeling.values
+
+    @property
+    def unlabelled(self) -> Mask | None:
+        """Where a label is left open, if that is anywhere."""
+        return None if self.labeling is None else self.labeling.unlabelled
+
+    @property
+    def uncertain(self) -> Mask | None:
+        """With more than two labels, where several are possible, if that is anywhere."""
+        return None if self.labeling is None else self.labeling.uncertain
+
+    @property
+    def chances(self) -> tuple[Rationals, ...] | None:
+        """If any label is `uncertain`, each label's chance at every point."""
+        return None if self.labeling is None else self.labeling.chances
+
     def __repr__(self) -> str:
         kind = "sample" if self.is_sample else "distribution"
         return f"<{kind} on {len(self.points)} points>"
-
-    def _read_labels(self, labels: object) -> None:
-        entries = labels if isinstance(labels, Rationals) else as_list(labels, "labels")
-        self._require_length(entries, "labels")
-        if isinstance(entries, np.ndarray) and entries.dtype.kind in "OU":
-            entries = entries.tolist()
-        if isinstance(entries, list | tuple):
-            is_open = [x is None or (isinstance(x, str) and x == NO_LABEL) for x in entries]
-            if any(is_open):
-                self.unlabelled = np.array(is_open)
-                entries = [0 if gap else x for x, gap in zip(entries, is_open, strict=True)]
-                if len(needed := np.flatnonzero(self.unlabelled & (self.masses.numerators > 0))):
-                    raise InvalidInput(
-                        f"labels[{needed[0]}] is left open, but that point has mass. Label it."
-                    )
-        self.labels = Rationals.of(entries, "labels")
 
     def _require_length(self, entries: object, name: str) -> None:
         if (length := len(entries)) != len(self.points):  # type: ignore[arg-type]

@@ -1,4 +1,4 @@
-"""Losses of the form |y - y'|^q."""
+"""Zero-one loss, and losses of the form |y - y'|^q."""
 
 from __future__ import annotations
 
@@ -6,9 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from daexact._exact.rationals import fraction_text, to_fraction
+import numpy as np
+
+from daexact import limits
+from daexact._exact.rationals import fraction_text, to_count, to_fraction
 from daexact._exact.reals import Real, power, sum_of_powers
 from daexact._exact.vectors import Rationals
+from daexact._model.labels import LabelSet
 from daexact.errors import InvalidInput, quoted, suggestion
 
 _EXPONENTS = {"zero-one": "1", "absolute": "1", "squared": "2", "root": "1/2"}
@@ -16,10 +20,14 @@ _EXPONENTS = {"zero-one": "1", "absolute": "1", "squared": "2", "root": "1/2"}
 
 @dataclass(frozen=True)
 class Loss:
-    """The loss |y - y'|^exponent. Zero-one loss is exponent 1 on labels in [0, 1]."""
+    """A loss on a label set: |y - y'|^power or, if `power` is None, 1 where two labels differ.
+
+    Zero-one loss with two labels has power 1, since a label in [0, 1] is the chance of 1.
+    """
 
     name: str
-    exponent: Fraction
+    power: Fraction | None
+    label_set: LabelSet
 
     @classmethod
     def of(cls, value: object) -> Loss:
@@ -31,35 +39,67 @@ class Loss:
             name = "zero-one" if name in ("0-1", "0/1") else name
             if name not in _EXPONENTS:
                 raise InvalidInput(f"loss is {quoted(value)}. {suggestion(name, _EXPONENTS)}")
-            return cls(name, Fraction(_EXPONENTS[name]))
+            label_set = LabelSet(2 if name == "zero-one" else None)
+            return cls(name, Fraction(_EXPONENTS[name]), label_set)
         if not isinstance(value, Mapping) or list(value) != ["q"]:
             raise InvalidInput(f"loss is {quoted(value)}; give a name, or a power as {{q = 3}}.")
         exponent = to_fraction(value["q"], "loss.q")
         if exponent <= 0:
             raise InvalidInput(f"loss.q is {quoted(value['q'])}; it must be positive.")
-        return cls("power", exponent)
+        return cls("power", exponent, LabelSet(None))
+
+    def with_labels(self, label_count: object) -> Loss:
+        """Return zero-one loss on the labels 0..label_count-1."""
+        count = to_count(label_count, "label_count", least=2)
+        limits.LABELS.enforce(count, "label_count")
+        if not self.is_zero_one:
+            raise InvalidInput(
+                f"label_count goes with zero-one loss, but the loss is {self}, whose labels are "
+                "real numbers. Leave out one of the two."
+            )
+        return Loss(self.name, Fraction(1) if count == 2 else None, LabelSet(count))
 
     @property
     def is_zero_one(self) -> bool:
-        return self.name == "zero-one"
+        return not self.label_set.is_real
 
     @property
     def is_rational(self) -> bool:
         """Whether the loss between rationals is always rational."""
-        return self.exponent.denominator == 1
+        return self.power is None or self.power.denominator == 1
+
+    @property
+    def exponent(self) -> Fraction:
+        """The `power`, for work that cannot do without one."""
+        if self.power is None:
+            raise InvalidInput("This works with two labels or real ones, but the case has more.")
+        return self.power
+
+    @property
+    def triangle(self) -> Real:
+        """The least β ≥ 1 with ℓ(x, z) ≤ β·(ℓ(x, y) + ℓ(y, z)) on the whole label set."""
+        is_metric = self.power is None or self.power <= 1
+        return Fraction(1) if is_metric else power(Fraction(2), self.exponent - 1)
+
+    @property
+    def written(self) -> str | dict[str, Fraction]:
+        """The loss as a case file has it."""
+        return {"q": self.exponent} if self.name == "power" else self.name
 
     def __str__(self) -> str:
         return f"power {fraction_text(self.exponent)}" if self.name == "power" else self.name
 
     def between(self, a: Fraction, b: Fraction) -> Real:
-        return power(abs(a - b), self.exponent)
+        return Fraction(a != b) if self.power is None else power(abs(a - b), self.power)
 
     def pointwise(self, a: Rationals, b: Rationals) -> Rationals | None:
         """Return the loss at each point, or None where that may be irrational."""
         gaps = abs(a - b)
-        if self.exponent == 1 or gaps.is_binary:
+        if self.power is None:
+            return Rationals((gaps.numerators != 0).astype(np.int64))
+        if self.power == 1 or gaps.is_binary:
             return gaps
-        return gaps**self.exponent.numerator if self.is_rational else None
+        return gaps**self.power.numerator if self.is_rational else None
 
     def mean(self, masses: Rationals, a: Rationals, b: Rationals) -> Real:
         """Return the mean loss between two functions."""

@@ -9,9 +9,10 @@ from daexact._exact.points import Points
 from daexact._exact.rationals import to_count
 from daexact._exact.reals import Real
 from daexact._exact.vectors import Rationals
-from daexact._model.case import Case, as_class, place, require_case, require_columns
+from daexact._model.case import Case, as_class, require_case
 from daexact._model.distribution import Distribution
 from daexact._model.masses import domain_weights
+from daexact._model.placing import place, require_columns
 from daexact._quantities.attained import Attained
 from daexact._quantities.gaps import divergence, widest_loss, widest_member, widest_pair, widest_set
 from daexact.classes import Family, Hypothesis, HypothesisClass

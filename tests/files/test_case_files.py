@@ -52,7 +52,7 @@ def test_decimals_never_pass_through_a_float():
         ("[1, 1, 1, 0", "[2, 1, 1, 0", ["target.labels[0]", "2"]),
         ("[1, 1, 1, 0", "['?', 1, 1, 0", ["target.labels[0]", "mass"]),
         ("title", "points = [0, 1, 2, 3, 4, 1.0]\ntitle", ["points", "1 twice"]),
-        ("title", "format = 2\ntitle", ["format", "2"]),
+        ("title", "format = 3\ntitle", ["format", "3"]),
         ("title", "loss = 'sqared'\ntitle", ["loss", "sqared", "squared"]),
         (
             "title",
