@@ -107,6 +107,7 @@ MINIMAX_STEPS = Limit(30_000_000, "steps")
 
 # Comparing samples
 COLUMNS = Limit(100_000, "columns")
+SPARSE_CELLS = Limit(200_000_000, "cells")
 LINE_CHARACTERS = Limit(1_000_000, "characters in one line")
 
 # The catalogue

@@ -12,7 +12,7 @@ import numpy as np
 
 from daexact._compare.features import Feature
 from daexact._compare.matching import listed
-from daexact._compare.readers.columns import MISSING_TEXT, Coded, Column, meaning
+from daexact._compare.readers.columns import MISSING_TEXT, CodedText, Column, meaning
 from daexact._exact.points import coordinate_text
 from daexact._exact.rationals import to_fraction
 from daexact.errors import InvalidInput, quoted
@@ -81,7 +81,7 @@ class Outcomes:
 
     def __init__(self, features: Sequence[Feature]) -> None:
         self._features = features
-        self._texts: list[Coded] = []
+        self._texts: list[CodedText] = []
         if any(feature.is_text or feature.is_time for feature in features):
             self._texts = [
                 sample.coded([feature.match.positions[side] for feature in features])

@@ -57,7 +57,7 @@ class Points:
         """
         if isinstance(values, Points):
             return values
-        if (frame := _frame_columns(values)) and len(frame[0][1]):
+        if (frame := frame_columns(values)) and len(frame[0][1]):
             # Column by column, since one array for them all would round integers to floats.
             labels = [label for label, _ in frame]
             columns = [cls.of(each, f"{name}[{key!r}]", raw=raw) for key, each in frame]
@@ -219,13 +219,13 @@ def coordinate_text(value: Coordinate) -> str:
     return str(value) if isinstance(value, float) else decimal_text(value) or fraction_text(value)
 
 
-def _frame_columns(values: Any) -> list[tuple[Any, Any]]:
-    """Return each label and column of a pandas, Polars or Arrow frame, and nothing otherwise."""
+def frame_columns(values: Any) -> list[tuple[Any, Any]] | None:
+    """Return each label and column of a pandas, Polars or Arrow frame, and None otherwise."""
     if hasattr(type(values), "column_names"):
         return list(zip(values.column_names, values.columns, strict=True))
     if hasattr(type(values), "get_columns"):
         return list(zip(values.columns, values.get_columns(), strict=True))
-    return list(values.items()) if hasattr(type(values), "iloc") and values.ndim == 2 else []
+    return list(values.items()) if hasattr(type(values), "iloc") and values.ndim == 2 else None
 
 
 def _by_column(rows: NDArray[Any], shared: bool) -> NDArray[Any]:

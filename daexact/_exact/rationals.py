@@ -4,7 +4,7 @@ import numbers
 import re
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
-from typing import SupportsFloat, TypeAlias
+from typing import Any, SupportsFloat, TypeAlias
 
 import numpy as np
 
@@ -26,13 +26,22 @@ def to_fraction(value: object, name: str = "value") -> Fraction:
     if isinstance(value, str):
         return _parse(value, name)
     if isinstance(value, float | np.floating):
-        value = Decimal(str(value))
+        value = Decimal(float_text(value))
     if isinstance(value, Decimal):
         return Fraction(checked_decimal(value, name))
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
         # int() matters: a Fraction of NumPy integers overflows silently.
         return Fraction(int(value.numerator), int(value.denominator))
     raise InvalidInput(f"{name} is {quoted(value)}, which is not a rational number.")
+
+
+def float_text(value: float | np.floating[Any]) -> str:
+    """Write the shortest decimal that gives this float back, whatever NumPy's print options are."""
+    if isinstance(value, float):
+        return float.__repr__(value)
+    text = np.format_float_scientific(value, unique=True)
+    # Python prints a narrow float's few digits unchanged, and with no needless exponent.
+    return repr(float(text)) if value.itemsize < 8 else text
 
 
 def to_count(value: object, name: str, *, least: int = 0) -> int:

@@ -50,6 +50,10 @@ def as_list(values: object, name: str) -> Sequence[Any] | NDArray[Any]:
     if isinstance(values, np.ma.MaskedArray) and values.mask.any():
         row = int(np.nonzero(values.mask)[0][0])
         raise InvalidInput(f"{name}[{row}] is masked. Leave that row out, or fill it.")
+    if hasattr(values, "toarray") and hasattr(values, "nnz"):  # One of SciPy's sparse matrices.
+        cells = math.prod(np.shape(values))  # type: ignore[call-overload]
+        limits.SPARSE_CELLS.enforce(cells, f"Filling in {name}", "Choose fewer columns or rows.")
+        return np.asarray(values.toarray())
     if hasattr(values, "__array__") and np.ndim(values) > 0:
         return np.asarray(values)
     unordered = isinstance(values, str | bytes | Mapping | Set | np.ndarray)

@@ -80,5 +80,5 @@ def test_a_small_case_loads_no_heavy_library(six_points_file):
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "numpy" in imports
     assert not [
-        name for name in ("numba", "sympy", "highspy", "duckdb", "matplotlib") if name in imports
+        name for name in ("numba", "sympy", "highspy", "pyarrow", "matplotlib") if name in imports
     ]

@@ -1,19 +1,24 @@
 """Files as people save them."""
 
+import bz2
 import csv
 import gzip
 import io
 import json
+import lzma
 from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import daexact as dx
+from daexact._compare.readers import text
+from daexact._compare.readers.layout import Reading
+from daexact._compare.readers.samples import opened
 from tests.compare import twins
 
 CLEAN = "âge,dose\n1,0.5\n2,1.25\n30,-4\n"
@@ -52,6 +57,15 @@ VARIANTS = {
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16, big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "utf-32": CLEAN.encode("utf-32"),
+    "spaces": CLEAN.replace(",", " "),
+    "spaces and decimal commas": CLEAN.translate(str.maketrans(",.", " ,")),
+    "aligned": "  âge   dose\n    1    0.5 \n\n    2\t  1.25\n   30  -4.0e+00\n",
+    "aligned, no header": "   1   0.5\n   2  1.25\n  30    -4",
+    "numpy's header": "# " + CLEAN.replace(",", " "),
+    "R's row names": '"âge","dose"\n"11",1,0.5\n"12",2,1.25\n"13",30,-4\n',
+    "R's row names and spaces": '"âge" "dose"\n"a b" 1 0.5\n"c" 2 1.25\n"d" 30 -4\n',
+    "R's row names, no quotes": "âge\tdose\n1\t1\t0.5\n2\t2\t1.25\n3\t30\t-4\n",
+    "a space before quotes": 'âge, "dose"\n1, "0.5"\n2, "1.25"\n30, "-4"\n',
     "rows of tabs": CLEAN.replace("\n", "\n\t \n"),
 }
 
@@ -76,6 +90,18 @@ def test_every_variant_gives_the_same_values(write, variant):
         ("x;y\n1,234;0\n", {"decimal": "."}, ["1234"]),
         ("x;y\n1.234,5;0\n12 000;0\n", {"decimal": ","}, ["1234.5", "12000"]),
         ("x y\n1 2\n", {"separator": " "}, ["1"]),
+        ("x y z\n1  3\n2 4 5\n", {"separator": " "}, ["1", "2"]),
+        ('x,n\n"1,250.5",a\n"2,000",b\n3.5,c\n', {}, ["1250.5", "2000", "3.5"]),
+        ("x;n\n1.250,5;a\n1.000.000;b\n", {}, ["1250.5", "1000000"]),
+        ("x;n\n1 250;a\n1'000.5;b\n12,34,567;c\n", {}, ["1250", "1000.5", "1234567"]),
+        ("x;y\n1.234;0.5\n", {}, ["1.234"]),
+        ("x\ty\n1.234\t1\n2.345\t2\n", {}, ["1.234", "2.345"]),
+        ("x,y\n987,1\n1.234,2\n", {}, ["987", "1.234"]),
+        ("2020\n5\n", {"header": True}, ["5"]),
+        ("2020\n1999\n", {}, ["2020", "1999"]),
+        ("x,refund\n1,total\n1,part\n1,part\n2,total\n", {}, ["1", "1", "1", "2"]),
+        ("x,shop\n1,A\n1,B\n1,C\n3,D\n", {}, ["1", "1", "1", "3"]),
+        ('x,address\n1,"1 High St\nBath, UK"\n2,"""\n"\n', {}, ["1", "2"]),
         ("0,1\n5,6\n", {"header": True}, ["5"]),
         (",0\n0,1.5\n1,2\n", {"header": True}, ["0", "1"]),
         ("0,1\n1.5,2.5\n", {"header": False}, ["0", "1.5"]),
@@ -109,7 +135,7 @@ def test_first_column(write, content, options, expected):
         ('x,y\n"1,234",1\n7,2\n', "'1,234', which is ambiguous"),
         ("x;y\n1,5;1\n2,5;1\n1.234;2\n", "'1.234', which is ambiguous"),
         ("x\n1,5\n2,5\n", "one column with decimal commas"),
-        ("1 2\n3 4\n", "--separator ' '|--header"),
+        ("1 200\n3 400\n", "--separator"),
         ("x,y\n1,2\n3\n4,5\n", "line 3, '3', does not have 2 values"),
         ("x,y\n1,2\n3,4,5\n4,5\n", "line 3, '3,4,5', does not have 2 values"),
         ("1,2\n3,4,5\n6,7,8\n", "line 2, '3,4,5', does not have 2 values"),
@@ -124,7 +150,28 @@ def test_first_column(write, content, options, expected):
         ('x,y\n1,2\n"3,4\n5,6\n', "quote"),
         ("x,x\n1,2\n", "several columns called 'x'"),
         ("x,y\n1,\n,2\n", "every row misses a chosen value"),
-        (b"PK\x03\x04\0\0", "neither text nor Parquet"),
+        (b"\x01\x02\x03\x04\0\0", "neither text nor Parquet"),
+        (b"PK\x03\x04\0\0", "is a spreadsheet"),
+        (gzip.compress(b"1\n", mtime=0), "is compressed"),
+        (b"\x80\x04K\x01.", "is a pickle"),
+        (b"\x93NUMPY\x01", "cannot be read as a NumPy array"),
+        ('[{"x": 1}, {"x": 2}]', "is JSON"),
+        ("1 0:2 3:1\n-1 1:1 2:4\n", "svmlight.*load_svmlight_file"),
+        ("# a comment\n2 qid:1 1:0.5 7:1e-3\n", "svmlight"),
+        ("shop,sales\nA,10\nB,20\nTotal,30\n", "line 4, 'Total,30', seems to sum up"),
+        ("shop;sales\nA;10\nB;20\nMittelwert:;15\n;\n\n", "line 4, 'Mittelwert:;15', seems"),
+        ("shop,sales\nAll,1.5\nA,1\nB,0.5\n", "line 2, 'All,1.5', seems to sum up"),
+        ("shop,sales\nA,1\nB,2\nEast total,3\nC,5\nWest total,5\n", "line 4, 'East total,3'"),
+        ("shop,sales\nA,1\nB,2\nC,4\n,7\n", "line 5, ',7', seems to sum up"),
+        ("shop,x,y\nA,1,3\nB,2,3\nC,4,3\nYhteensä,7,9\n", "line 5, 'Yhteensä,7,9', seems"),
+        ('x\tnote\n1\tok\n2\t"\n50\tfine\n60\t"\n', "line 3, .* would join several rows"),
+        ('note,x\n"Big,1\nb,2\nc 5",3\n', "line 2, .* would join several rows"),
+        ('x,note\n1,a\n2,"b\n3,c\n', "line 3, .* not closed"),
+        ("2020\n5\n6\n", "line 1 may number the columns.*--header"),
+        ("land,2020,2021\nA,5,6\nB,7,8\n", "line 1 may number the columns"),
+        ("400,410,420\n0.5,0.25,0.1\n", "line 1 may number the columns"),
+        ("id;cost\n1;987\n2;1.234\n", "'1.234', which is ambiguous"),
+        ("id\tcost\n1\t987\n2\t1.234\n", "'1.234', which is ambiguous"),
         (b"PAR1\x15broken", "cannot be read"),
         (CLEAN.encode("cp1252"), "not in the encoding 'utf-8'.*--encoding windows-1252"),
         (b"x,y\n" + b"1,a\n" * 9000 + b"2,\xe9\n", "not in the encoding 'utf-8'"),
@@ -154,12 +201,13 @@ def test_two_whole_numbers_that_could_be_one_get_a_note(write):
     assert "--decimal ','" in str(dx.compare(target=write("1,5\n2,25\n"), source=[[1, 2]]))
 
 
-def test_compressed_text(write):
-    packed = gzip.compress(CLEAN.encode())
-    assert dx.compare(target=write(packed, "a.csv.gz"), source=FRAME).hdh == 0
+@pytest.mark.parametrize(("library", "suffix"), [(gzip, "gz"), (bz2, "bz2"), (lzma, "xz")])
+def test_compressed_text(write, library, suffix):
+    packed = library.compress(CLEAN.encode())
+    assert dx.compare(target=write(packed, f"a.csv.{suffix}"), source=FRAME).hdh == 0
     for broken in (packed[:-12], CLEAN):
         with pytest.raises(dx.InvalidInput, match="cannot be read"):
-            dx.compare(target=write(broken, "b.csv.gz"), source=FRAME)
+            dx.compare(target=write(broken, f"b.csv.{suffix}"), source=FRAME)
 
 
 def test_an_unknown_encoding_is_named(write):
@@ -167,14 +215,64 @@ def test_an_unknown_encoding_is_named(write):
         dx.compare(target=write(CLEAN), source=FRAME, encoding="hex")
 
 
-@pytest.mark.parametrize("odd", ["?", "", "10", " 1"])
-def test_a_wide_file_is_read_as_digits_only_if_it_is_nothing_else(write, odd):
-    """Each file is as long as a grid of digits would be."""
-    cells = [odd, *(["", "1"] if len(odd) == 2 else ["10", "1"] if not odd else ["0", "1"])]
-    path = write(",".join("1" * 40) + "\n" + ",".join([*cells, *"0" * 37]) + "\n")
-    assert path.stat().st_size == 160
-    result = dx.compare(target=path, source=path, columns=[1])
-    assert values(result.target) == ([1] if odd in ("?", "") else [1, int(odd)])
+@pytest.fixture
+def small_pieces(monkeypatch):
+    monkeypatch.setattr(text, "_PIECE", 16)
+    monkeypatch.setattr(text, "_PIECE_PER_COLUMN", 1)
+
+
+CELLS = ["1", "-2.5", " 7 ", "", "NA", "true", "inf", "a,b", '5"', "two\nlines", "1e-400", "0.1"]
+CELLS += ["9007199254740993", "0.30000000000000004", "0.10000000000000001", "1e400", "0" * 20]
+
+
+@pytest.mark.parametrize("stacked", [1, 100])
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(rows=st.lists(st.tuples(*[st.sampled_from(CELLS)] * 3), min_size=1, max_size=12))
+def test_pieces_and_stacks_keep_every_cell(write, small_pieces, monkeypatch, stacked, rows):
+    monkeypatch.setattr(text, "_STACKED_CELLS", stacked)
+    csv.writer(content := io.StringIO()).writerows(rows)
+    with opened(write("a,b,c\n0,0,0\n" + content.getvalue()), "", Reading(True, ",")) as sample:
+        levels, codes = sample.coded([0, 1, 2])
+        for j, column in enumerate(sample.read([0, 1, 2])):
+            exact = sample.exact(j)
+            for i, cell in enumerate((row[j] for row in rows), 1):
+                assert levels[codes[j][i]] == sample.cell(j, i) == cell
+                for each in (column, exact):
+                    assert each.missing[i] == (cell in ("", "NA"))
+                    assert each.text[i] == (cell in ("a,b", '5"', "two\nlines"))
+                    if cell == "inf":
+                        assert each.values[i] == np.inf
+                    elif not (each.missing[i] or each.text[i]):
+                        assert each.number(i) == Fraction(cell.replace("true", "1"))
+
+
+@pytest.mark.parametrize(
+    ("late", "fault"),
+    [("3", "does not have 2"), ('3,"\n4,"', "would join"), ("9,Total", "seems to sum up")],
+)
+def test_a_late_fault_is_reported_with_its_line(write, small_pieces, late, fault):
+    path = write("Title\nx,y\n" + '1,"a\nb"\n\n' * 500 + late)
+    with pytest.raises(dx.InvalidInput, match=f"line 1,503, .*{fault}"):
+        dx.compare(target=path, source=path, columns="x")
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_a_row_of_empty_cells_is_counted_as_left_out(write, separator):
+    path = write("x,y\n1,2\n,\n \n3,4\n".replace(",", separator))
+    assert dx.compare(target=path, source=path).rows_left_out == (1, 1)
+
+
+def test_numpy_files_are_read_and_never_unpickled(tmp_path):
+    np.save(path := tmp_path / "a.npy", np.float32([[1, 0.5], [2, 1.25], [30, -4]]))
+    assert dx.compare(target=path, source=FRAME).hdh == 0
+    np.save(path, np.array([(0.5, 1), (1.25, 2), (-4, 30)], [("dose", "f8"), ("âge", "i2")]))
+    assert dx.compare(target=path, source=FRAME).hdh == 0
+    np.save(path, np.array([1, None]))
+    with pytest.raises(dx.InvalidInput, match="never unpickled"):
+        dx.compare(target=path, source=FRAME)
+    np.savez(tmp_path / "a.npz", x=[1])
+    with pytest.raises(dx.InvalidInput, match=r"\.npz archive"):
+        dx.compare(target=tmp_path / "a.npz", source=FRAME)
 
 
 def test_losing_most_rows_names_the_way_out(write):
@@ -196,11 +294,11 @@ def test_a_long_file_of_quoted_lines(write):
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_NONNUMERIC, csv.QUOTE_ALL])
 @pytest.mark.parametrize("separator", ",;\t|")
 def test_every_dialect_of_the_csv_module(write, separator, quoting):
-    text, numbers = io.StringIO(), [Fraction(k, 4) for k in range(40)]
+    content, numbers = io.StringIO(), [Fraction(k, 4) for k in range(40)]
     notes = ["plain", "a;b", "a,b", "a|b", '5" pipe'] * 8
     rows = [(float(x), 1, note) for x, note in zip(numbers, notes, strict=True)]
-    csv.writer(text, delimiter=separator, quoting=quoting).writerows([("a x", "y", "z"), *rows])
-    result = dx.compare(target=write(text.getvalue()), source={"a x": [1]})
+    csv.writer(content, delimiter=separator, quoting=quoting).writerows([("a x", "y", "z"), *rows])
+    result = dx.compare(target=write(content.getvalue()), source={"a x": [1]})
     assert values(result.target) == numbers
 
 

@@ -1,10 +1,11 @@
 """Arrays, frames and Parquet files of every column type."""
 
+import subprocess
+import sys
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from fractions import Fraction
 
-import duckdb
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -78,23 +79,16 @@ def test_containers(target):
         (pa.array([BIG, None]), BIG),
         (pa.array([True, None]), 1),
         (pa.array([LONG, None]), LONG),
+        (pa.array([LONG, None], pa.decimal256(50, 30)), LONG),
         (pa.array(["7", None]).dictionary_encode(), 7),
     ],
     ids=lambda each: str(getattr(each, "type", "")),
 )
 def test_arrow_columns_are_exact(tmp_path, column, value):
     pq.write_table(table := pa.table({"x": column}), path := tmp_path / "p")
-    # Early releases of DuckDB read a half float as bytes, which are refused.
-    is_read = column.type != pa.float16() or not duckdb.__version__.startswith(("1.2", "1.3"))
-    for target in (column, table, path)[: 2 + is_read]:
+    for target in (column, table, path):
         result = dx.compare(target=target, source=[value])
         assert (result.dh, result.rows_left_out) == (0, (1, 0))
-
-
-def test_decimals_that_duckdb_would_round_are_refused(tmp_path):
-    pq.write_table(pa.table({"x": pa.array([LONG], pa.decimal256(50, 30))}), tmp_path / "p")
-    with pytest.raises(dx.InvalidInput, match="'x' holds decimals of 50 digits"):
-        dx.compare(target=tmp_path / "p", source=[LONG])
 
 
 def test_names_that_differ_only_in_case_stay_apart(tmp_path):
@@ -165,3 +159,66 @@ def test_a_number_that_also_names_a_column_is_not_taken_for_a_position(labels):
         dx.compare(target=target, source=source, columns=[1])
     named = dx.compare(target=target.add_prefix("c"), source=source.add_prefix("c"), columns=["c1"])
     assert named.hdh == 1
+
+
+def stored(tmp_path, column, **options):
+    path = tmp_path / f"{len(list(tmp_path.iterdir()))}.parquet"
+    pq.write_table(pa.table({"x": column}), path, **options)
+    return path
+
+
+def test_durations_keep_their_units(tmp_path):
+    seconds = np.array([1, 2, 3], "m8[s]")
+    fine, coarse = (stored(tmp_path, seconds.astype(unit)) for unit in ("m8[ns]", "m8[us]"))
+    assert dx.compare(target=fine, source=coarse, columns="x").hdh == 0
+    assert dx.compare(target=fine, source={"x": seconds}, columns="x").hdh == 0
+
+
+def test_a_period_stands_for_its_start(tmp_path):
+    months = pd.DataFrame({"x": pd.PeriodIndex(["2020-01", "2020-04"], freq="M")})
+    quarters = pd.DataFrame({"x": pd.PeriodIndex(["2020Q1", "2020Q2"], freq="Q")})
+    for target in (months, saved(months, tmp_path / "m"), pa.table(months)):
+        for source in (saved(quarters, tmp_path / "q"), {"x": ["2020-01-01", "2020-04-01"]}):
+            assert dx.compare(target=target, source=source, columns="x").hdh == 0
+    fresh = "import sys, daexact; print(daexact.compare(target='m', source='q', columns='x').hdh)"
+    assert subprocess.check_output([sys.executable, "-c", fresh], cwd=tmp_path).strip() == b"0"
+
+
+@pytest.mark.parametrize("time", ["2020-01-01T00:00:00.000000001", "9999-12-31T00:00:00.000001"])
+def test_sparks_times_keep_their_nanoseconds_and_their_years(tmp_path, time):
+    times = np.array([np.datetime64(time)])
+    path = stored(tmp_path, times, use_deprecated_int96_timestamps=True, store_schema=False)
+    assert dx.compare(target=path, source={"x": times}, columns="x").dh == 0
+    assert dx.compare(target=path, source={"x": times + 1}, columns="x").dh == 1
+
+
+def test_zoned_times_keep_their_nanoseconds(tmp_path):
+    first, second = (stored(tmp_path, pa.array([n], pa.timestamp("ns", "UTC"))) for n in (1, 2))
+    assert dx.compare(target=first, source=second, columns="x").dh == 1
+
+
+@pytest.mark.parametrize("save", ["to_parquet", "to_feather"])
+def test_a_named_index_is_left_out(tmp_path, save):
+    for name, index in (("t", [1, 2, 9]), ("s", [11, 12, 19])):
+        getattr(pd.DataFrame({"x": [1, 2, 3]}, pd.Index(index, name="id")), save)(tmp_path / name)
+    result = dx.compare(target=tmp_path / "t", source=tmp_path / "s")
+    assert (result.hdh, "the index 'id' is left out" in str(result)) == (0, True)
+
+
+def test_a_sparse_matrix_is_filled_in_up_to_a_limit():
+    sparse = pytest.importorskip("scipy.sparse")
+    rows = np.array([[0, 1.5], [2, 0]])
+    assert dx.compare(target=sparse.csr_matrix(rows), source=rows).hdh == 0
+    assert dx.hdh(sparse.coo_array(rows), rows, dx.Stumps()).value == 0
+    with pytest.raises(dx.InvalidInput, match="Filling in target needs 10,000,000,000 cells"):
+        dx.compare(target=sparse.csr_matrix((10**5, 10**5)), source=rows)
+
+
+def test_reading_files_imports_no_frame_library(write, tmp_path):
+    frame = pl.DataFrame({"x": [0.1 + 0.2, None], "kind": ["a", "b"], "day": date(2020, 1, 1)})
+    files = ["--target", write(frame.write_csv()), "--source", saved(frame, tmp_path / "p")]
+    command = [sys.executable, "-X", "importtime", "-m", "daexact", "compare", *files]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert [name for name in (" pyarrow\n", " pandas\n", " polars\n") if name in imports] == [
+        " pyarrow\n"
+    ]

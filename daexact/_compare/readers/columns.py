@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daexact._exact.points import Coordinate, as_column
-from daexact._exact.rationals import decimal_text, read_decimal, to_fraction
+from daexact._exact.rationals import decimal_text, float_text, read_decimal, to_fraction
 
 MISSING_TEXT = ("", "?", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "nat", "null", "\\n")
 MISSING_NUMBER = (*MISSING_TEXT, "none", "missing", "-", "--", "–", "—", ".")
@@ -40,6 +40,8 @@ class Column:
     missing: NDArray[np.bool_]
     text: NDArray[np.bool_]
     digits: NDArray[np.uint64] | None = None
+    is_zoned: bool = False
+    """Whether these are times that came with a zone. `values` then holds them in UTC."""
 
     @classmethod
     def typed(cls, values: NDArray[Any], missing: NDArray[np.bool_] | None = None) -> Column:
@@ -58,9 +60,7 @@ class Column:
         text = np.array([isinstance(each, str) for each in meanings], dtype=bool)
         numbers = [each for each in meanings if not (each is None or isinstance(each, str))]
         found = as_column(numbers or [0], name, infinite=True)
-        values = np.zeros(len(cells), dtype=found.dtype)
-        values[~(missing | text)] = found
-        return cls(values, missing, text)
+        return cls(spread(found, ~(missing | text), len(cells)), missing, text)
 
     @property
     def is_time(self) -> bool:
@@ -73,7 +73,7 @@ class Column:
 
     def take(self, rows: NDArray[Any]) -> Column:
         digits = None if self.digits is None else self.digits[rows]
-        return Column(self.values[rows], self.missing[rows], self.text[rows], digits)
+        return Column(self.values[rows], self.missing[rows], self.text[rows], digits, self.is_zoned)
 
     def number(self, row: int) -> Fraction:
         """Return one cell's exact value."""
@@ -127,7 +127,7 @@ def _nearest_float(number: Fraction) -> float:
         return math.inf if number > 0 else -math.inf
 
 
-class Coded(NamedTuple):
+class CodedText(NamedTuple):
     """Columns as text: `levels[codes[j][i]]` is what column j holds in row i."""
 
     levels: list[str]
@@ -151,7 +151,7 @@ class Sample(ABC):
         """Return these columns as numbers."""
 
     @abstractmethod
-    def coded(self, positions: Sequence[int]) -> Coded:
+    def coded(self, positions: Sequence[int]) -> CodedText:
         """Return these columns as text, with "" for an empty cell."""
 
     @abstractmethod
@@ -189,7 +189,16 @@ def meaning(cell: object) -> object:
 def cell_text(cell: object) -> str:
     if isinstance(cell, bytes):
         return cell.decode(errors="replace")
+    if isinstance(cell, np.floating):
+        return float_text(cell)
     return "" if cell is None else str(cell)
+
+
+def spread(values: NDArray[Any], rows: NDArray[Any], length: int) -> NDArray[Any]:
+    """Return `values` at these rows of a column, and 0 at the others."""
+    column = np.zeros(length, dtype=values.dtype)
+    column[rows] = values
+    return column
 
 
 def encoded(texts: Iterable[str], code_of: dict[str, int]) -> NDArray[np.int32]:

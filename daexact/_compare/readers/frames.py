@@ -3,55 +3,70 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact._compare.readers.columns import Coded, Column, Sample, cell_text, encoded
+from daexact._compare.readers.columns import CodedText, Column, Sample, cell_text, encoded
+from daexact._compare.readers.notation import Notation
+from daexact._exact.points import frame_columns
 from daexact._exact.vectors import as_list
 from daexact.errors import InvalidInput, quoted
 
-_TYPED = "biufMm"
 
-
-class Frame(Sample):
-    """pandas, Polars and Arrow are not imported: their objects are known by their methods."""
+class FrameSample(Sample):
+    """pandas and Polars are not imported: their objects are known by their methods."""
 
     def __init__(self, data: Any, place: str) -> None:
         self.place = place
-        self.names, self._series = _split(data, place)
-        self.width = len(self._series)
-        if hasattr(data, "iloc") and data.ndim == 2:
-            self.number_labels = [int(name) for name in data if isinstance(name, int | np.integer)]
-        lengths = sorted({len(series) for series in self._series})
+        self.names, self._columns = _split(data, place)
+        self.width = len(self._columns)
+        labels = (label for label, _ in frame_columns(data) or ())
+        self.number_labels = [int(name) for name in labels if isinstance(name, int | np.integer)]
+        lengths = sorted({len(series) for series in self._columns})
         if len(lengths) > 1:
             raise InvalidInput(f"{place} has columns of different lengths: {quoted(lengths)}.")
         if lengths in ([], [0]):
             raise InvalidInput(f"{place} is empty; a sample needs at least one row.")
 
     def read(self, positions: Sequence[int]) -> list[Column]:
-        columns = []
-        for position in positions:
-            values, missing = _unpacked(self._series[position])
-            if values.dtype.kind in _TYPED:
-                columns.append(Column.typed(values, missing))
-            else:
-                cells = _blanked(values, missing)
-                columns.append(Column.parsed(cells, f"{self.place}, column {position + 1}"))
-        return columns
+        return [self._numbers(position, exactly=False) for position in positions]
 
-    def coded(self, positions: Sequence[int]) -> Coded:
+    def exact(self, position: int) -> Column:
+        return self._numbers(position, exactly=True)
+
+    def coded(self, positions: Sequence[int]) -> CodedText:
         code_of: dict[str, int] = {}
-        columns = (_blanked(*_unpacked(self._series[position])) for position in positions)
-        codes = [encoded(map(cell_text, cells), code_of) for cells in columns]
-        return Coded(list(code_of), codes)
+        columns = (_levels(_unpacked(self._series(position))) for position in positions)
+        codes = [encoded(map(cell_text, levels), code_of)[rows] for levels, rows in columns]
+        return CodedText(list(code_of), codes)
 
     def cell(self, position: int, row: int) -> str:
-        return cell_text(_unpacked(self._series[position])[0][row])
+        cells = _unpacked(self._series(position))
+        if isinstance(cells, Column):
+            return "" if cells.missing[row] else cell_text(cells.values[row])
+        return cell_text(cells[row] if isinstance(cells, list) else cells[row].as_py())
 
     def row_name(self, row: int) -> str:
         return f"row {row + 1:,} (index {row})"
+
+    def _series(self, position: int) -> Any:
+        return self._columns[position]
+
+    def _numbers(self, position: int, *, exactly: bool) -> Column:
+        cells, name = _unpacked(self._series(position)), f"{self.place}, column {position + 1}"
+        if isinstance(cells, Column):
+            return cells
+        if isinstance(cells, list):
+            return Column.parsed(cells, name)
+        from daexact._compare.readers.numerals import NotFloats, as_exact, as_floats
+
+        with suppress(NotFloats):
+            if not exactly:
+                return as_floats(cells, Notation())
+        return as_exact(cells, Notation(), name)
 
 
 def _split(data: Any, place: str) -> tuple[list[str] | None, Sequence[Any]]:
@@ -59,20 +74,19 @@ def _split(data: Any, place: str) -> tuple[list[str] | None, Sequence[Any]]:
     for method in ("collect", "compute"):
         if hasattr(type(data), method):
             raise InvalidInput(f"{place} is a lazy frame. Call its .{method}() first.")
-    if hasattr(type(data), "column_names"):
-        return list(data.column_names), data.columns
-    if hasattr(type(data), "get_columns"):
-        return list(data.columns), data.get_columns()
-    if hasattr(data, "iloc") and data.ndim == 2:
-        numbered = list(data.columns) == list(range(data.shape[1]))
-        return None if numbered else list(map(str, data.columns)), [s for _, s in data.items()]
+    if (frame := frame_columns(data)) is not None:
+        labels = [label for label, _ in frame]
+        numbered = labels == list(range(len(frame)))
+        return None if numbered else list(map(str, labels)), [series for _, series in frame]
     if hasattr(data, "isna") or hasattr(data, "is_null"):
         name = getattr(data, "name", None)
         return [name] if name and isinstance(name, str) else None, [data]
     if isinstance(data, np.ndarray) and data.dtype.names:
         data = {name: data[name] for name in data.dtype.names}
     if isinstance(data, Mapping):
-        return list(map(str, data)), [_series(v, f"{place}[{quoted(k)}]") for k, v in data.items()]
+        return list(map(str, data)), [
+            _one_column(v, f"{place}[{quoted(k)}]") for k, v in data.items()
+        ]
     rows = data if np.ma.isMaskedArray(data) and data.ndim else as_list(data, place)
     if isinstance(rows, np.ndarray) and rows.ndim > 2:
         raise InvalidInput(f"{place} has the shape {rows.shape}; it must be rows by columns.")
@@ -88,45 +102,68 @@ def _split(data: Any, place: str) -> tuple[list[str] | None, Sequence[Any]]:
     return None, list(zip(*rows, strict=True))
 
 
-def _series(values: Any, place: str) -> Any:
+def _one_column(values: Any, place: str) -> Any:
     names, columns = _split(values, place)
     if len(columns) != 1:
         raise InvalidInput(f"{place} has {len(names or columns)} columns; it must be one column.")
     return columns[0]
 
 
-def _unpacked(series: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
-    """Return a column's values in their own type, and where they are missing, if it says."""
-    if np.ma.isMaskedArray(series):
-        return series.data, np.ma.getmaskarray(series)
-    if isinstance(series, np.ndarray):
-        return series, None
+def _unpacked(series: Any) -> Any:
+    """Return a `Column` of booleans, numbers or times, Arrow's text, or else a list of objects."""
     if isinstance(series, list | tuple):
         kinds = set(map(type, series))
         small = kinds == {int} and max(map(abs, series)) < 2**63
-        if small or (len(kinds) == 1 and issubclass(kinds.pop(), float | bool | np.generic)):
-            return np.array(series), None
-        return np.fromiter(series, object, len(series)), None
-    # With the gaps left in, each library would round integers to floats.
-    missing = np.asarray(series.isna() if hasattr(series, "isna") else series.is_null())
-    present = _present(series, has_gaps=bool(missing.any()))
-    if not missing.any():
-        return present, None
-    values = np.zeros(len(missing), dtype=present.dtype)
-    values[~missing] = present
-    return values, missing
+        if not (small or (len(kinds) == 1 and issubclass(kinds.pop(), float | bool | np.generic))):
+            return list(series)
+        series = np.array(series)
+    missing = np.ma.getmaskarray(series) if np.ma.isMaskedArray(series) else None
+    if hasattr(series, "isna") and isinstance(series.dtype, np.dtype):
+        missing = np.asarray(series.isna())
+    elif not isinstance(series, np.ndarray):
+        return _through_arrow(series)
+    if (values := np.asarray(series)).dtype.kind in "biufMm":
+        return Column.typed(values, missing)
+    return _blanked(values, missing)
 
 
-def _present(series: Any, *, has_gaps: bool) -> NDArray[Any]:
-    """Return the values that a pandas, Polars or Arrow column does not miss."""
-    if hasattr(series, "to_pylist"):
-        return np.asarray(series.drop_null())
-    if has_gaps:
-        series = series.dropna() if hasattr(series, "isna") else series.drop_nulls()
-    if getattr(series.dtype, "tz", None) is not None:
-        series = series.dt.tz_convert(None)
-    wide = str(series.dtype).startswith(("Int128", "UInt128", "Array", "Struct", "List"))
-    return np.fromiter(series.to_list(), object) if wide else np.asarray(series.to_numpy())
+def _through_arrow(series: Any) -> Any:
+    """Arrow keeps the gaps apart, where NumPy would round integers to floats to hold them."""
+    import pyarrow as pa
+
+    from daexact._compare.readers.arrow import as_text, decoded, typed
+
+    if getattr(getattr(series, "type", None), "extension_name", None) == "pandas.period":
+        series = series.to_pandas()
+    kind = str(getattr(series, "dtype", ""))
+    if kind.startswith("period"):  # A period stands for its start.
+        return _unpacked(getattr(series, "dt", series).start_time)
+    if kind.startswith(("Int128", "UInt128", "Object")):
+        return series.to_list()
+    if hasattr(series, "isna"):
+        try:
+            series = pa.array(series)
+        except (pa.ArrowException, TypeError, OverflowError):  # Such as categories of mixed types.
+            return _blanked(np.asarray(series, dtype=object), np.asarray(series.isna()))
+    array = decoded(series.to_arrow() if hasattr(series, "to_arrow") else series)
+    if (cells := typed(array) or as_text(array)) is not None:
+        return cells
+    return array.to_pylist()
+
+
+def _levels(cells: Any) -> tuple[Sequence[object], NDArray[Any] | slice]:
+    """Return values of an unpacked column, and which of them each row holds."""
+    if isinstance(cells, list):
+        return cells, slice(None)
+    if isinstance(cells, Column):
+        levels, rows = np.unique(cells.values[~cells.missing], return_inverse=True)
+        codes = np.full(len(cells.values), len(levels))
+        codes[~cells.missing] = rows
+        return [*levels, *[None] * (len(rows) < len(codes))], codes
+    from daexact._compare.readers.numerals import as_coded
+
+    texts, (coded,) = as_coded([cells])
+    return texts, coded
 
 
 def _blanked(values: NDArray[Any], missing: NDArray[np.bool_] | None) -> list[object]:

@@ -7,20 +7,27 @@ import io
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import pairwise
 from typing import NamedTuple
 
 from daexact._compare.readers.columns import meaning
-from daexact._compare.readers.database import Database
+from daexact._compare.readers.lines import evenly_spaced
+from daexact._compare.readers.notation import Notation, find_notation, is_numeral
+from daexact._compare.readers.summaries import summing_row
 from daexact.errors import InvalidInput, quoted
 
-_COMMA_NUMBER = r"[-+]?[0-9]*,[0-9]+(?:[eE][-+]?[0-9]+)?"
-_COMMA_CELL = re.compile(rf"(?<![^;|\t\n]) *{_COMMA_NUMBER} *(?![^;|\t\n])")
-_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+SUMMARY_FAULT = (
+    "seems to sum up other rows, and would count as one more. Delete it; if it is data, rename "
+    "or move it."
+)
+_COMMA_NUMBER = re.compile(r"[-+]?[0-9]*,[0-9]+(?:[eE][-+]?[0-9]+)?")
 _FRACTION = re.compile(r"[.,][0-9]*[1-9]")
-_NUMERAL = re.compile(r"[-+]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)?")
+_YEAR = re.compile(r"(?:19|20)[0-9]{2}")
+_SPACED_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?: [0-9]{3})*(?:[.,][0-9]+)?")
 _ONE_COLUMN = "If it is one column with decimal commas, give --decimal ','."
+_CELLS_SEEN = 50
 
 
 @dataclass(frozen=True)
@@ -49,13 +56,17 @@ class Reading:
             ) from None
 
 
-class Layout(NamedTuple):
+class TextLayout(NamedTuple):
     separator: str
-    decimal: str
+    is_aligned: bool
+    """Whether any run of spaces is one separator."""
+    notation: Notation
     width: int
     names: list[str] | None
     skipped: int
     """How many lines come before the data."""
+    first_rows: list[list[str]]
+    """The start of the data, short of the file's last row."""
     notes: list[str]
 
 
@@ -65,22 +76,34 @@ class _Record(NamedTuple):
     cells: list[str]
 
 
-def find_layout(lines: Sequence[str], reading: Reading, database: Database) -> Layout:
+def find_layout(lines: Sequence[str], is_whole: bool, reading: Reading) -> TextLayout:
     """Decide the layout. No line is passed over without a note, and a doubt is an error."""
-    separator = reading.separator or _separator(lines, reading, database)
+    separator = reading.separator or _separator(lines, reading)
     records = _records(lines, separator)
+    aligned = _records(list(map(evenly_spaced, lines)), " ") if separator == " " else []
+    if is_aligned := bool(aligned) and _evenness(aligned) >= _evenness(records):
+        records = aligned
     if not records:
         raise InvalidInput("has no rows.")
-    width = Counter(len(record.cells) for record in records[::-1]).most_common(1)[0][0]
-    start = 0
-    while start + 1 < len(records) and _is_title(records[start], records[start + 1 :], width):
+    width, start = _usual_width(records), 0
+    for record in records:
+        if record.cells[0] == "#" and len(record.cells) == width + 1:  # np.savetxt's header.
+            del record.cells[0]
+    has_row_names = _has_row_names(records, width, lines)
+    while not has_row_names and start + 1 < len(records):
+        if not _is_title(records[start], records[start + 1 :], width):
+            break
         start += 1
     titles, (first, *rest) = records[:start], records[start:]
-    header = _is_header(first, rest) if reading.header is None else reading.header
+    if has_row_names:
+        first.cells.insert(0, "")
+    header = has_row_names or _is_header(first, rest) if reading.header is None else reading.header
     notes = [
         f"line {title.first_line} is taken as a title: {quoted(_line(title, separator))}"
         for title in titles
     ]
+    if separator == " " and not reading.separator:
+        notes.append("spaces are read as separators")
     if not header and reading.header is None:
         if titles and 2 * sum(map(bool, titles[-1].cells)) >= width:
             raise InvalidInput(
@@ -92,33 +115,69 @@ def find_layout(lines: Sequence[str], reading: Reading, database: Database) -> L
     if not header and separator == "," and not reading.separator:
         notes += _if_split_decimals([first, *rest])
     data = rest if header else [first, *rest]
-    decimal = reading.decimal or _decimal(data)
-    if decimal == "," and not reading.decimal:
+    rows = [record.cells for record in data]
+    if width == 1 and " " in first.cells[0] and not (reading.decimal or reading.separator):
+        _if_split_thousands(data)
+    notation = find_notation(rows, separator if width > 1 else ",", reading.decimal)
+    if notation.mark == "," and not reading.decimal:
         notes.append("commas are read as decimal marks")
-    if not header:
-        return Layout(separator, decimal, len(first.cells), None, first.first_line - 1, notes)
-    names = [first.cells[0].removeprefix("# "), *first.cells[1:]]
+    if rows and (row := summing_row(rows, notation, is_whole=is_whole)) is not None:
+        line = data[row]
+        raise InvalidInput(
+            f"line {line.first_line}, {quoted(_line(line, separator))}, {SUMMARY_FAULT}"
+        )
+    names = _names(first, rest, width) if header else None
+    skipped = first.last_line if header else first.first_line - 1
+    width = len(names or first.cells)
+    return TextLayout(separator, is_aligned, notation, width, names, skipped, rows[:-1], notes)
+
+
+def _names(header: _Record, rest: Sequence[_Record], width: int) -> list[str]:
+    names = [header.cells[0].removeprefix("# "), *header.cells[1:]]
     if len(names) == width - 1 and not any(any(each.cells[width - 1 :]) for each in rest):
         names.append("")  # Each row ends with a separator.
     while len(names) > width and not names[-1]:
         names.pop()
-    return Layout(separator, decimal, len(names), names, first.last_line, notes)
+    return names
+
+
+def _has_row_names(records: Sequence[_Record], width: int, lines: Sequence[str]) -> bool:
+    """R writes each row's name before it, and no heading above those."""
+    first, *rest = records
+    if len(first.cells) != width - 1 or not rest or not all(map(_is_text, first.cells)):
+        return False
+    names = [record.cells[0] for record in rest]
+    are_quoted = all(lines[each.first_line - 1].startswith('"') for each in records)
+    are_counted = width > 2 and len(names) > 1 and names == [str(k + 1) for k in range(len(names))]
+    is_filled = any(record.cells[-1] for record in rest)
+    is_data = any(map(is_numeral, rest[0].cells))
+    return (are_quoted or are_counted) and is_filled and is_data and len(set(names)) == len(names)
 
 
 def _if_numbering(first: _Record, rest: Sequence[_Record]) -> list[str]:
-    """pandas calls unnamed columns 0, 1, 2, … after a blank for its index. So may a row of data."""
-    cells = first.cells if first.cells[0] else first.cells[1:]
-    if cells != list(map(str, range(len(cells)))):
+    """Columns may be named by years, by wavelengths, or 0, 1, 2, … after a blank for an index."""
+    columns = zip(first.cells, *(each.cells for each in rest), strict=False)
+    numbered = [(cell, below) for cell, *below in columns if is_numeral(cell)]
+    if not numbered or not all(re.fullmatch("[0-9]{1,9}", cell) for cell, _ in numbered):
         return []
-    columns = zip(*(each.cells for each in rest), strict=False)
-    fractional = [any(map(_FRACTION.search, column)) for column in columns]
-    if not first.cells[0] or (len(fractional) > 1 and all(fractional)):
+    numbers = [int(cell) for cell, _ in numbered]
+    steps = {later - earlier for earlier, later in pairwise(numbers)}
+    is_even = len(steps) == 1 and steps != {0}
+    counts = numbers == list(range(len(numbers))) and len(numbers) >= len(first.cells) - 1
+    fractional = all(any(map(_FRACTION.search, below)) for _, below in numbered)
+    are_years = all(_YEAR.fullmatch(cell) for cell, _ in numbered)
+    years_below = any(_YEAR.fullmatch(cell) for _, below in numbered for cell in below)
+    if (
+        (counts and not first.cells[0])
+        or (is_even and fractional and (counts or len(numbers) > 2))
+        or (are_years and rest and (not years_below or (is_even and len(numbers) > 2)))
+    ):
         raise InvalidInput(
             f"line {first.first_line} may number the columns, or be a row of data. "
             "Give --header or --no-header."
         )
     note = f"line {first.first_line} is read as data. If it numbers the columns, give --header"
-    return [note] if len(cells) > 1 or any(fractional) else []
+    return [note] if rest and (fractional or are_years or (is_even and numbers[0] <= 1)) else []
 
 
 def _if_split_decimals(data: Sequence[_Record]) -> list[str]:
@@ -134,35 +193,66 @@ def _if_split_decimals(data: Sequence[_Record]) -> list[str]:
     return [f"each line is read as two whole numbers. {_ONE_COLUMN.rstrip('.')}"]
 
 
-def ragged_advice(layout: Layout) -> str:
+def _if_split_thousands(data: Sequence[_Record]) -> None:
+    cells = [record.cells[0] for record in data]
+    if cells and all(" " in cell and _SPACED_THOUSANDS.fullmatch(cell) for cell in cells):
+        raise InvalidInput(
+            f"line {data[0].first_line}, {quoted(cells[0])}, may be one number or several. Give "
+            "--separator ' ' if spaces separate columns, or --decimal '.' if they group thousands."
+        )
+
+
+def ragged_advice(layout: TextLayout) -> str:
     advice = "Fix that line, or give --separator."
     may_be_one = layout.separator == "," and layout.width <= (1 if layout.names else 2)
     return f"{advice} {_ONE_COLUMN}" if may_be_one else advice
 
 
-def _separator(lines: Sequence[str], reading: Reading, database: Database) -> str:
-    import duckdb
-
-    # The sniffer prefers commas wherever they fit, so it is not shown those inside numbers.
-    quotes = accumulate(line.count('"') for line in lines)
-    whole = [end for end, count in enumerate(quotes, 1) if count % 2 == 0]  # Not inside a cell.
-    shown = _COMMA_CELL.sub("0", "".join(lines[: max(whole, default=None)]))
-    (database.folder / "head").write_text(shown + "\n", encoding="utf-8", newline="")
-    query = (
-        f"SELECT Delimiter, len(Columns) FROM sniff_csv({database.path('head')}, header = false, "
-        "all_varchar = true, null_padding = true, strict_mode = true, comment = '', "
-        f"""quote = '"', escape = '"', max_line_size = {len(shown) * 4 + 1000})"""
-    )
-    try:
-        ((separator, width),) = database.rows(query)
-    except duckdb.InvalidInputException:
-        raise InvalidInput("has no clear separator, or an open quote. Give --separator.") from None
-    if width > 1:
-        return str(separator)
+def _separator(lines: Sequence[str], reading: Reading) -> str:
+    """Choose the separator that gives the most even rows, and the most numbers in them."""
+    scores, text = {}, "".join(lines)
+    for separator in "\t;|, ":
+        if separator in text:
+            shown = list(map(evenly_spaced, lines)) if separator == " " else lines
+            with suppress(InvalidInput):
+                if _is_table(records := _records(shown, separator), separator):
+                    scores[separator] = _evenness(records) + _share_of_numbers(records)
+    if scores:
+        return max(scores, key=scores.__getitem__)
     # Either one column, perhaps with decimal commas, or two columns of whole numbers.
     first, *rest = [line for line in lines if line.strip()] or [""]
     named = "," not in first and _is_text(first.strip())
     return ";" if reading.decimal or (named and any("," not in line for line in rest)) else ","
+
+
+def _is_table(records: Sequence[_Record], separator: str) -> bool:
+    """Say whether a separator makes columns, and does not merely split one column's values."""
+    if not records or (width := _usual_width(records)) == 1:
+        return False
+    rows = [record for record in records if len(record.cells) == width]
+    lines = [_line(record, separator) for record in rows if is_numeral(record.cells[0])]
+    if separator == ",":
+        return not (lines and all(map(_COMMA_NUMBER.fullmatch, lines)))
+    if separator == " ":
+        are_thousands = lines and all(map(_SPACED_THOUSANDS.fullmatch, lines))
+        share = _share_of_numbers(rows[1:] or rows)
+        is_headed = len(records[0].cells) >= max(2, width - 1) and len(rows) >= len(records) - 1
+        return not are_thousands and (share > 1 / 2 or (share > 0 and is_headed))
+    return True
+
+
+def _usual_width(records: Sequence[_Record]) -> int:
+    return Counter(len(record.cells) for record in records[::-1]).most_common(1)[0][0]
+
+
+def _evenness(records: Sequence[_Record]) -> float:
+    """Return the share of the rows that are as wide as most."""
+    return max(Counter(len(record.cells) for record in records).values()) / len(records)
+
+
+def _share_of_numbers(records: Sequence[_Record]) -> float:
+    cells = [cell for record in records[-_CELLS_SEEN:] for cell in record.cells[:_CELLS_SEEN]]
+    return sum(map(is_numeral, cells)) / len(cells)
 
 
 def _records(lines: Sequence[str], separator: str) -> list[_Record]:
@@ -185,12 +275,8 @@ def _line(record: _Record, separator: str) -> str:
     return separator.join(record.cells).rstrip(separator)
 
 
-def _is_number(cell: str) -> bool:
-    return bool(_NUMERAL.fullmatch(cell)) or cell.lower() in ("true", "false")
-
-
 def _is_text(cell: str) -> bool:
-    return not _is_number(cell) and isinstance(meaning(cell), str)
+    return not is_numeral(cell) and isinstance(meaning(cell), str)
 
 
 def _is_title(record: _Record, later: Sequence[_Record], width: int) -> bool:
@@ -207,17 +293,17 @@ def _is_title(record: _Record, later: Sequence[_Record], width: int) -> bool:
     is_prose = " " in opening or opening[0] == "#" or following.first_line > record.last_line + 1
     names_follow = all(_is_text(cell) and cell[0].isalpha() for cell in following.cells)
     is_sparse = (is_prose and width <= 2) or not all(others) or opening[0] == "#"
-    numbers = (_is_number(cell) for each in later for cell in each.cells)
+    numbers = (is_numeral(cell) for each in later for cell in each.cells)
     return is_sparse and names_follow and any(numbers)
 
 
 def _is_header(first: _Record, rest: Sequence[_Record]) -> bool:
     """A header has text above columns of numbers."""
-    numbers, atop = sum(map(_is_number, first.cells)), []
+    numbers, atop = sum(map(is_numeral, first.cells)), []
     for position, cell in enumerate(first.cells):
-        if not _is_number(cell) and (cell or position):  # An index has no name.
+        if not is_numeral(cell) and (cell or position):  # An index has no name.
             below = Counter(each.cells[position] for each in rest if position < len(each.cells))
-            if sum(n * (_is_number(each) - _is_text(each)) for each, n in below.items()) > 0:
+            if sum(n * (is_numeral(each) - _is_text(each)) for each, n in below.items()) > 0:
                 atop.append(cell)
     strangers = list(filter(_is_text, atop))
     look_mistyped = all(cell[0] in "+-.0123456789" for cell in strangers)
@@ -227,14 +313,3 @@ def _is_header(first: _Record, rest: Sequence[_Record]) -> bool:
             "header or a row with a typo. Give --header, or fix the value."
         )
     return bool(strangers) or (not numbers and not atop and any(map(_is_text, first.cells)))
-
-
-def _decimal(data: Sequence[_Record]) -> str:
-    """Choose the comma only on evidence; a cell that then fails to be a number is reported."""
-    cells = {cell for record in data for cell in record.cells}
-    commas = [cell for cell in cells if "," in cell and re.fullmatch(_COMMA_NUMBER, cell)]
-    # 1.234 is no evidence for the point, which may group thousands there.
-    points = [cell for cell in cells if "." in cell and re.fullmatch(r"[-+]?\d*\.\d+", cell)]
-    points = [cell for cell in points if not _THOUSANDS.fullmatch(cell.replace(".", ","))]
-    is_clear = any(not _THOUSANDS.fullmatch(cell) for cell in commas)
-    return "," if is_clear and len(commas) > len(points) else "."
