@@ -71,11 +71,13 @@ class EveryCase(Reach):
 
     Zero-one loss is covered with this many `labels`, and with `triangle` so is every symmetric
     loss that has the triangle inequality with that factor. `sources` limits their number.
+    Where a constant of the scope gives the factor, `triangle_name` names it.
     """
 
     labels: int | None = 2
     triangle: Fraction | None = None
     sources: int | None = None
+    triangle_name: str = ""
 
     def covers(self, loss: Loss) -> bool:
         """Say whether a loss is in reach. |y - y'|^q has the triangle factor 2^(q - 1), or 1."""
@@ -100,10 +102,10 @@ class EveryCase(Reach):
             losses.append(f"with {labels} (noisy or not) under zero-one loss")
         if self.triangle is not None:
             kind = "metric loss"
-            if self.triangle != 1:
+            if self.triangle != 1 or self.triangle_name:
                 kind = (
                     "symmetric loss that is 0 exactly on equal values and has the "
-                    f"{short_text(self.triangle)}-triangle inequality"
+                    f"{self.triangle_name or short_text(self.triangle)}-triangle inequality"
                 )
             losses.append(f"under every {kind}" + " with disc for hdh" * ("hdh" in claim.builtins))
         return losses

@@ -1,9 +1,11 @@
 """The lecture's statements and the literature's bounds, each with a computed verdict."""
 
 from daexact.catalogue.constructions import construct, constructions, worlds
-from daexact.catalogue.judging import lectures
+from daexact.catalogue.examined import Examined
 from daexact.catalogue.ranking import Ranking, rank_bounds, tight_bounds
-from daexact.catalogue.results import Examined, Lectures, Statement, Trial
+from daexact.catalogue.results import Lectures, Statement
+from daexact.catalogue.selecting import lectures
+from daexact.catalogue.trials import Trial
 
 __all__ = [
     "Examined",

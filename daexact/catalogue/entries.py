@@ -78,6 +78,7 @@ class Entry:
     evidence: tuple[Evidence, ...]
     is_literature: bool
     read_under: Mapping[str, str]
+    is_paraphrase: bool = False
     carried: str = ""
     formula: str = ""
     latex: str = ""
@@ -108,7 +109,7 @@ def _entry(value: object, section: str, is_literature: bool, earlier: Mapping[st
         value,
         "statement",
         required=("id", "kind", "title", "says", "expect"),
-        optional=("section", "rests_on", "read_under", *_TEXTS, *ROLES),
+        optional=("section", "rests_on", "read_under", "paraphrase", *_TEXTS, *ROLES),
     )
     with located(table["id"]):
         if table["id"] in earlier:
@@ -140,6 +141,7 @@ def _entry(value: object, section: str, is_literature: bool, earlier: Mapping[st
         evidence=tuple(evidence),
         is_literature=is_literature,
         read_under=read_under,
+        is_paraphrase=bool(table.get("paraphrase")),
         **texts,
     )
 

@@ -22,10 +22,9 @@ from daexact.catalogue import cubes
 from daexact.catalogue.checks import CHECKS
 from daexact.catalogue.constructions import CONSTRUCTIONS, construct
 from daexact.catalogue.entries import Evidence, Given
+from daexact.catalogue.examined import Examined
 from daexact.catalogue.measures import MEASURES, Measured, Subject
-from daexact.catalogue.outcome import Outcome
-from daexact.catalogue.results import Examined, Trial
-from daexact.catalogue.scopes import scope_of
+from daexact.catalogue.trials import Answer, Trial
 from daexact.classes import class_named
 from daexact.errors import InvalidInput, quoted, suggestion
 
@@ -46,7 +45,7 @@ class Examiner:
         verdict = overall(trial.verdict for trial in trials)
         if evidence.growth is not None and not _outgrows(evidence, trials):
             verdict = Verdict.UNKNOWN
-        found = Examined(evidence, verdict, scope_of(evidence, trials), trials)
+        found = Examined(evidence, verdict, trials)
         if evidence.tight is None or not found:
             return found
         equality = _equality(evidence, evidence.given[0])
@@ -76,8 +75,8 @@ class Examiner:
         if evidence.subject not in CHECKS:
             hint = suggestion(evidence.subject, CHECKS)
             raise InvalidInput(f"run is {quoted(evidence.subject)}, which is no check. {hint}")
-        outcome = CHECKS[evidence.subject](subject)
-        return Trial(given, outcome.verdict, outcome, outcome.numbers, subject.maybe_case)
+        answer = CHECKS[evidence.subject](subject)
+        return Trial(given, answer.verdict, answer, answer.numbers, subject.maybe_case)
 
     def _case(self, name: str, given: Given) -> Case | None:
         if not name:
@@ -130,8 +129,8 @@ def _by_symmetry(evidence: Evidence, subject: Subject) -> Trial:
     verdict = _by_constant(evidence, Verdict.HOLDS, least, max(subject.sizes))
     numbers = {f"least_{evidence.least}": least}
     question = "A constant below the family's floor is enough."
-    outcome = Outcome(question, verdict != Verdict.REFUTED, "by symmetry", numbers)
-    return Trial(subject.given, verdict, outcome, numbers)
+    answer = Answer(question, verdict != Verdict.REFUTED, "by symmetry", numbers)
+    return Trial(subject.given, verdict, answer, numbers)
 
 
 def _outgrows(evidence: Evidence, trials: Sequence[Trial]) -> bool:

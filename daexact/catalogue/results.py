@@ -1,86 +1,17 @@
-"""What the catalogue finds: for one piece of evidence, one statement, and a whole run."""
+"""What the catalogue finds: for one statement, with its story, and for a whole run."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from daexact._display.blocks import Block, Cell, Heading, Paragraph, Sheet
+from daexact._display.blocks import Block, Cell, Formula, Heading, Paragraph, Sheet
 from daexact._display.cases import counted
 from daexact._display.result import Result
 from daexact._model.case import Case
 from daexact._verdicts.verdict import Verdict, overall
-from daexact.catalogue.entries import Entry, Evidence, Given
-from daexact.catalogue.scopes import statement_scope
-from daexact.catalogue.stories import evidence_blocks, story
-
-
-@dataclass(frozen=True)
-class Trial:
-    """One piece of evidence at one choice of its given values.
-
-    `result` comes from the prover, the evaluator or a named check, and `numbers` are its figures.
-    `details` show the witnesses of the measures that its claim uses.
-    """
-
-    given: Given
-    verdict: Verdict
-    result: Result = field(repr=False)
-    numbers: Mapping[str, Cell] = field(default_factory=dict)
-    case: Case | None = field(default=None, repr=False)
-    details: Sequence[Result] = field(default=(), repr=False)
-    on: str = ""
-
-    def fields(self) -> dict[str, object]:
-        given = {name: str(value) for name, value in self.given.items()}
-        return {"on": self.on or None, "given": given, "verdict": self.verdict, **self.numbers}
-
-
-@dataclass(frozen=True)
-class Examined(Result):
-    """One piece of evidence with its verdict. `equality` is a bound on a case that attains it."""
-
-    evidence: Evidence = field(repr=False)
-    verdict: Verdict
-    scope: str
-    trials: Sequence[Trial] = field(repr=False)
-    tight: bool | None = None
-    equality: Trial | None = field(default=None, repr=False)
-
-    @property
-    def as_expected(self) -> bool:
-        return self.verdict == self.evidence.expect and self.tight == self.evidence.tight
-
-    @property
-    def deciding(self) -> Trial:
-        """The first trial that has the verdict of them all."""
-        return next((t for t in self.trials if t.verdict == self.verdict), self.trials[0])
-
-    def __bool__(self) -> bool:
-        return self.verdict in (Verdict.PROVED, Verdict.HOLDS)
-
-    def fields(self) -> dict[str, object]:
-        return {
-            "role": self.evidence.role,
-            "method": self.evidence.method,
-            "check" if self.evidence.method == "run" else "claim": self.evidence.subject,
-            "rests_on": self.evidence.lender or None,
-            "verdict": self.verdict,
-            "expected": self.evidence.expect,
-            "scope": self.scope,
-            "tight": self.tight,
-            "trials": self.trials,
-            # On a family the verdict belongs to no one member.
-            "result": self.deciding.result if self.evidence.growth is None else None,
-            "witnesses": {
-                "case": self.deciding.case,
-                "measures": self.deciding.details,
-                "equality": self.equality.case if self.equality else None,
-            },
-        }
-
-    def blocks(self) -> Iterator[Block]:
-        return evidence_blocks(self, set())
+from daexact.catalogue.entries import Entry
+from daexact.catalogue.examined import Examined, evidence_blocks
 
 
 @dataclass(frozen=True)
@@ -125,7 +56,7 @@ class Statement(Result):
     def counterexample(self) -> Case | None:
         """A case on which it fails as printed, or the first of a family on which it does."""
         failed = (e.deciding for e in self.in_role("printed") if e.verdict == Verdict.REFUTED)
-        return next((t.case or getattr(t.result, "counterexample", None) for t in failed), None)
+        return next((trial.counterexample for trial in failed), None)
 
     @property
     def tight(self) -> bool | None:
@@ -140,7 +71,25 @@ class Statement(Result):
 
     @property
     def scope(self) -> str:
-        return statement_scope(self)
+        """The scopes of the evidence that decides it."""
+        entry, printed = self.entry, self.in_role("printed")
+        if not printed:
+            return entry.informal.rstrip(".")
+        if self.verdict == Verdict.REFUTED:
+            refuting = (each for each in printed if each.verdict == Verdict.REFUTED)
+            return "; ".join(dict.fromkeys(each.scope for each in refuting))
+        is_sampled = entry.kind == "high-probability"
+        opening = "" if all(e.verdict == Verdict.PROVED for e in printed) else "partly proved "
+        opening = "population core proved " if is_sampled else opening
+        parts = [
+            f"that of {each.evidence.lender}"
+            if each.evidence.lender
+            else (opening if each.verdict == Verdict.PROVED else "") + each.scope
+            for each in printed
+        ]
+        parts += ["not proved for other cases or sample sizes"] if is_sampled else []
+        parts += [f"read under the correction of {id}" for id in entry.read_under]
+        return "; ".join(dict.fromkeys(parts))
 
     def __bool__(self) -> bool:
         return self.verdict in (Verdict.PROVED, Verdict.HOLDS)
@@ -166,7 +115,7 @@ class Statement(Result):
         }
 
     def blocks(self) -> Iterator[Block]:
-        return story(self)
+        return _story(self)
 
     def in_role(self, role: str) -> list[Examined]:
         return [each for each in self.evidence if each.evidence.role == role]
@@ -235,6 +184,46 @@ class Lectures(Result):
         yield Sheet(("section", "id", "verdict", "statement"), rows)
         tally = ", ".join(f"{count} {verdict}" for verdict, count in self.counts.items())
         yield Paragraph(f"{counted(len(self.statements), 'statement')}: {tally}.")
+
+
+def _story(statement: Statement) -> Iterator[Block]:
+    """Tell what is printed, what is true, and why."""
+    entry = statement.entry
+    yield from _opening(entry)
+    yield Paragraph(f"Verdict: {statement.verdict}. Scope: {statement.scope}.")
+    if statement.verdict != statement.expected:
+        yield Paragraph(f"NOT AS EXPECTED: this should be {statement.expected}.")
+    seen: set[Case | str] = set()
+
+    def section(title: str, role: str, words: str = "") -> Iterator[Block]:
+        if found := statement.in_role(role):
+            yield Heading(title)
+            yield from [Paragraph(words)] if words else []
+        for lender, pieces in groupby(found, key=lambda each: each.evidence.lender):
+            if lender:
+                verdict = overall(each.verdict for each in pieces)
+                yield Paragraph(f"It rests on {lender}, whose evidence was run again: {verdict}.")
+            else:
+                yield from (block for each in pieces for block in evidence_blocks(each, seen))
+
+    yield from section("As stated" if entry.is_literature else "As printed", "printed")
+    yield from section("What is true", "corrected", entry.correction)
+    if entry.why:
+        yield Heading("Why")
+        yield Paragraph(entry.why)
+    yield from section("Also checked", "beside")
+
+
+def _opening(entry: Entry) -> Iterator[Block]:
+    yield Paragraph(entry.says)
+    if entry.latex:
+        yield Formula(entry.formula, entry.latex)
+    if entry.misprint:
+        yield Paragraph(f"Misprint: {entry.misprint}")
+    for id, reading in entry.read_under.items():
+        yield Paragraph(f"It is read under the correction of {id}: {reading}.")
+    if entry.is_paraphrase:
+        yield Paragraph("This is our paraphrase, and was not compared with the paper's text.")
 
 
 def _section_name(section: str) -> str:

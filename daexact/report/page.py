@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from daexact._display.blocks import Block, Heading, Paragraph
 from daexact._display.notation import notation
 from daexact._storage import require_writable, write_file
+from daexact._verdicts.judgement import Judgement
 from daexact.errors import InvalidInput, quoted
 from daexact.report.figures import rendered
 
@@ -94,11 +95,11 @@ def _printed_claims(statement: Statement) -> Iterator[Block]:
     """Typeset the claims that stand for a statement; for a refuted one, those that are false."""
 
     found = {
-        claim.text: claim
+        result.claim.text: result.claim
         for each in statement.evidence
         if each.evidence.role == "printed" and not each.evidence.lender
         if bool(each) == bool(statement)
-        if (claim := getattr(each.deciding.result, "claim", None)) is not None
+        if isinstance(result := each.deciding.result, Judgement)
     }
     # A statement about samples is not its population core, although that is checked with it.
     is_sampled = statement.entry.kind == "high-probability"

@@ -60,7 +60,14 @@ def test_a_high_probability_bound_claims_only_what_was_checked(everything):
         assert "not proved for other" in statement.scope
 
 
+def test_a_paraphrase_says_that_it_is_one(everything):
+    for statement in everything:
+        assert ("our paraphrase" in str(statement)) == statement.title.startswith("After ")
+
+
 def test_the_scope_lists_weights_and_betas(everything):
+    assert everything["weighted-split"].scope.startswith("only for these 5 values")
+    assert "two labels" in everything["weighted-split"].scope
     assert "a in {1/2, 0, 1/4, 3/4, 1}" in everything["weighted-split"].scope
     assert "beta in {2, 4}" in everything["disc-bound"].evidence[-1].scope
     assert "all sample sizes" in everything["need-source-fit"].scope

@@ -1,67 +1,81 @@
-"""Telling a statement's story: what is printed, what is true, and why."""
-
-from __future__ import annotations
+"""One piece of evidence with its verdict, and how it is shown."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
 
 from daexact._claims.checking import Check
-from daexact._display.blocks import Block, Cell, Formula, Heading, Paragraph, Sheet
+from daexact._display.blocks import Block, Cell, Heading, Paragraph, Sheet
 from daexact._display.cases import case_blocks, case_summary
+from daexact._display.result import Result
+from daexact._minimax.result import Minimax
 from daexact._model.case import Case
-from daexact._verdicts.verdict import Verdict, overall
+from daexact._verdicts.judgement import Judgement
+from daexact._verdicts.scope import Scope
+from daexact._verdicts.values import value_text, values_text
+from daexact._verdicts.verdict import Verdict
 from daexact.catalogue import cubes
 from daexact.catalogue.constructions import CONSTRUCTIONS
-from daexact.catalogue.entries import Entry
+from daexact.catalogue.entries import Evidence
 from daexact.catalogue.measures import MEASURES
-from daexact.catalogue.outcome import Outcome
-from daexact.catalogue.scopes import given_text, value_text
-
-if TYPE_CHECKING:
-    from daexact.catalogue.results import Examined, Statement
+from daexact.catalogue.scopes import ExactLaw, coverage_of, given_values
+from daexact.catalogue.trials import Answer, Trial
 
 _SHOWN_TRIALS = 16
 _COLUMNS = {"failure_probability": "chance of failure", "left": "left side", "right": "right side"}
 
 
-def story(statement: Statement) -> Iterator[Block]:
-    entry = statement.entry
-    yield from _opening(entry)
-    yield Paragraph(f"Verdict: {statement.verdict}. Scope: {statement.scope}.")
-    if statement.verdict != statement.expected:
-        yield Paragraph(f"NOT AS EXPECTED: this should be {statement.expected}.")
-    seen: set[Case | str] = set()
+@dataclass(frozen=True)
+class Examined(Result):
+    """One piece of evidence with its verdict. `equality` is a bound on a case that attains it."""
 
-    def section(title: str, role: str, words: str = "") -> Iterator[Block]:
-        if found := statement.in_role(role):
-            yield Heading(title)
-            yield from [Paragraph(words)] if words else []
-        for lender, pieces in groupby(found, key=lambda each: each.evidence.lender):
-            if lender:
-                verdict = overall(each.verdict for each in pieces)
-                yield Paragraph(f"It rests on {lender}, whose evidence was run again: {verdict}.")
-            else:
-                yield from (block for each in pieces for block in evidence_blocks(each, seen))
+    evidence: Evidence = field(repr=False)
+    verdict: Verdict
+    trials: Sequence[Trial] = field(repr=False)
+    tight: bool | None = None
+    equality: Trial | None = field(default=None, repr=False)
 
-    yield from section("As stated" if entry.is_literature else "As printed", "printed")
-    yield from section("What is true", "corrected", entry.correction)
-    if entry.why:
-        yield Heading("Why")
-        yield Paragraph(entry.why)
-    yield from section("Also checked", "beside")
+    @property
+    def coverage(self) -> list[Scope]:
+        return coverage_of(self.evidence, self.trials, self.verdict)
 
+    @property
+    def scope(self) -> str:
+        return "; ".join(dict.fromkeys(each.text(self.verdict) for each in self.coverage))
 
-def _opening(entry: Entry) -> Iterator[Block]:
-    yield Paragraph(entry.says)
-    if entry.latex:
-        yield Formula(entry.formula, entry.latex)
-    if entry.misprint:
-        yield Paragraph(f"Misprint: {entry.misprint}")
-    for id, reading in entry.read_under.items():
-        yield Paragraph(f"It is read under the correction of {id}: {reading}.")
-    if entry.title.startswith("After "):
-        yield Paragraph("This is our paraphrase, and was not compared with the paper's text.")
+    @property
+    def as_expected(self) -> bool:
+        return self.verdict == self.evidence.expect and self.tight == self.evidence.tight
+
+    @property
+    def deciding(self) -> Trial:
+        """The first trial that has the verdict of them all."""
+        return next((t for t in self.trials if t.verdict == self.verdict), self.trials[0])
+
+    def __bool__(self) -> bool:
+        return self.verdict in (Verdict.PROVED, Verdict.HOLDS)
+
+    def fields(self) -> dict[str, object]:
+        return {
+            "role": self.evidence.role,
+            "method": self.evidence.method,
+            "check" if self.evidence.method == "run" else "claim": self.evidence.subject,
+            "rests_on": self.evidence.lender or None,
+            "verdict": self.verdict,
+            "expected": self.evidence.expect,
+            "scope": self.scope,
+            "tight": self.tight,
+            "trials": self.trials,
+            # On a family the verdict belongs to no one member.
+            "result": self.deciding.result if self.evidence.growth is None else None,
+            "witnesses": {
+                "case": self.deciding.case,
+                "measures": self.deciding.details,
+                "equality": self.equality.case if self.equality else None,
+            },
+        }
+
+    def blocks(self) -> Iterator[Block]:
+        return evidence_blocks(self, set())
 
 
 def evidence_blocks(found: Examined, seen: set[Case | str]) -> Iterator[Block]:
@@ -79,10 +93,11 @@ def evidence_blocks(found: Examined, seen: set[Case | str]) -> Iterator[Block]:
     else:
         yield from _inset(found.deciding.result.blocks())
         if len(found.trials) > 1:
-            yield Paragraph(f"It is {found.verdict}{given_text(evidence.given)}.")
-    if found.equality is not None and found.equality.case is not None:
+            values = values_text(given_values(evidence.given))
+            yield Paragraph(f"It is {found.verdict} with {values}.")
+    if found.equality is not None and isinstance(attained := found.equality.result, Check):
         yield Paragraph(f"It is tight. Both sides are {found.equality.numbers['left']} here:")
-        yield from case_blocks(found.equality.case, getattr(found.equality.result, "witness", {}))
+        yield from case_blocks(attained.case, attained.witness)
     elif found.tight is False:
         yield Paragraph("It is loose: no case in this scope has equal, positive sides.")
     if not found.as_expected:
@@ -106,10 +121,10 @@ def _checked(found: Examined, seen: set[Case | str]) -> Iterator[Block]:
     evidence, shown, is_alone = found.evidence, found.deciding, len(found.trials) == 1
     result = shown.result
     measures = [f"{n} is {m.meaning}." for n, m in MEASURES.items() if evidence.mentions(n)]
-    if isinstance(result, Outcome) and evidence.method == "run":
+    if isinstance(result, Answer) and evidence.method == "run":
         yield Paragraph(result.question)
-    elif claim := getattr(found.trials[0].result, "claim", None):
-        yield from claim.formulas()
+    elif isinstance(first := found.trials[0].result, Judgement):
+        yield from first.claim.formulas()
     if remarks := [each for each in (*measures, *_sampling(found)) if each not in seen]:
         seen.update(each for each in remarks if not each.startswith("The claim"))
         yield Paragraph(" ".join(remarks))
@@ -118,16 +133,16 @@ def _checked(found: Examined, seen: set[Case | str]) -> Iterator[Block]:
         yield from failure.blocks()
     if failure is None or not is_alone:
         yield _table(found)
-    if isinstance(result, Outcome):
+    if isinstance(result, Answer):
         yield from result.shown
     # A learner and a prior are worth seeing; the other measures' results only repeat the value.
-    for detail in [each for each in shown.details if hasattr(each, "learner")][:1]:
+    for detail in [each for each in shown.details if isinstance(each, Minimax)][:1]:
         yield from _inset(detail.blocks())
 
 
 def _sampling(found: Examined) -> Iterator[str]:
     evidence = found.evidence
-    if evidence.least is None and "failure_probability" not in found.deciding.numbers:
+    if not any(isinstance(scope.reach, ExactLaw) for scope in found.coverage):
         return
     chance = f"except with probability {evidence.delta}" if evidence.delta else "on every sample"
     yield f"The claim must hold for every tie, {chance}."
@@ -147,8 +162,7 @@ def _table(found: Examined) -> Block:
     names = list(dict.fromkeys(name for trial in trials for name in trial.given))
     figures = list(dict.fromkeys(name for trial in trials for name in trial.numbers))
     if not figures or len(trials) > _SHOWN_TRIALS:
-        verdict = found.verdict if found.verdict == Verdict.HOLDS else f"is {found.verdict}"
-        return Paragraph(f"It {verdict} {found.scope}.")
+        return Paragraph(f"{found.verdict}: {found.scope}.")
     columns: dict[str, Sequence[Cell]] = {}
     if len(found.evidence.on) > 1:
         columns["case"] = [trial.on for trial in trials]
