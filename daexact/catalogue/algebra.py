@@ -5,15 +5,15 @@ from typing import Any
 
 from daexact._exact.reals import Real, sqrt
 from daexact.catalogue.measures import Subject
-from daexact.catalogue.trials import Answer
+from daexact.catalogue.trials import CheckAnswer
 
 
-def identity(question: str, *differences: Any) -> Answer:
+def identity(question: str, *differences: Any) -> CheckAnswer:
     """Say whether each difference is 0 for all values of its symbols."""
     from sympy import expand, numer, together
 
     is_zero = all(expand(numer(together(difference))) == 0 for difference in differences)
-    return Answer(question, is_zero, "for all positive values, by symbolic algebra")
+    return CheckAnswer(question, is_zero, "for all positive values, by symbolic algebra")
 
 
 def _positive(names: str) -> Any:
@@ -34,7 +34,7 @@ def _bound(a: Any, n0: Any, n1: Any, constant: Any, vc: Any, shift: Any) -> Any:
     return 2 * constant * root(factor(_variance(a, n0, n1) * vc)) + 2 * (1 - a) * shift
 
 
-def pooled_variance(_: Subject) -> Answer:
+def pooled_variance(_: Subject) -> CheckAnswer:
     a, n0, n1 = _positive("a n0 n1")
     size = n0 + n1
     square = (a - n0 / size) ** 2 * size / (n0 * n1)
@@ -42,7 +42,7 @@ def pooled_variance(_: Subject) -> Answer:
     return identity(question, _variance(a, n0, n1) - 1 / size - square)
 
 
-def pooled_sources(subject: Subject) -> Answer:
+def pooled_sources(subject: Subject) -> CheckAnswer:
     sizes = _positive(f"n0:{subject.number('sources') + 1}")
     whole = sum(sizes)
     return identity(
@@ -52,7 +52,7 @@ def pooled_sources(subject: Subject) -> Answer:
     )
 
 
-def crossover(_: Subject) -> Answer:
+def crossover(_: Subject) -> CheckAnswer:
     from sympy import sqrt as root
 
     n0, size, constant, vc, shift = _positive("n0 N C vc D")
@@ -63,7 +63,7 @@ def crossover(_: Subject) -> Answer:
     return identity(question, pooled - alone - 2 * n1 / size * (shift - critical))
 
 
-def worst_tie(_: Subject) -> Answer:
+def worst_tie(_: Subject) -> CheckAnswer:
     from sympy import sqrt as root
 
     # With N = 1 and n0 = x², the root in the curve's minimum is u, and all else is rational in u.
@@ -82,7 +82,7 @@ def worst_tie(_: Subject) -> Answer:
     )
 
 
-def central_binomial(_: Subject) -> Answer:
+def central_binomial(_: Subject) -> CheckAnswer:
     from sympy import binomial, combsimp, symbols
 
     k = symbols("k", positive=True, integer=True)
@@ -109,12 +109,12 @@ def _least(n0: Fraction, n1: Fraction, scale: Fraction, slope: Real) -> tuple[Re
     return bound_optimum(n0=int(n0), n1=int(n1), a=scale, b=slope)
 
 
-def curve_minimum(subject: Subject) -> Answer:
+def curve_minimum(subject: Subject) -> CheckAnswer:
     n0, n1, scale, slope = map(subject.number, ("n0", "n1", "A", "B"))
     a, least = _least(n0, n1, scale, slope)
     derivative = scale * (a / n0 - (1 - a) / n1) / sqrt(_variance(a, n0, n1)) - slope
     is_minimum = derivative == 0 or (a == 1 and derivative < 0)
-    return Answer(
+    return CheckAnswer(
         "The curve is convex, and the closed form gives the a at which it stops falling.",
         is_minimum and _curve(a, n0, n1, scale, slope) == least,
         "in exact arithmetic",
@@ -122,13 +122,13 @@ def curve_minimum(subject: Subject) -> Answer:
     )
 
 
-def two_choices(subject: Subject) -> Answer:
+def two_choices(subject: Subject) -> CheckAnswer:
     n0, n1, one = subject.number("n0"), subject.number("n1"), Fraction(1)
     tie = (1 / sqrt(n0) - 1 / sqrt(n0 + n1)) * (n0 + n1) / n1
     slope = subject.number("B") if "B" in subject.given else tie
     better = min(_curve(a, n0, n1, one, slope) for a in (n0 / (n0 + n1), one))
     least = _least(n0, n1, one, slope)[1]
-    return Answer(
+    return CheckAnswer(
         "With A = 1, the better of the two choices is at most (7 + 3√3)/11 times the least bound.",
         11 * better <= (7 + 3 * sqrt(Fraction(3))) * least,
         "in exact arithmetic",
@@ -136,12 +136,12 @@ def two_choices(subject: Subject) -> Answer:
     )
 
 
-def cutoff_rule(subject: Subject) -> Answer:
+def cutoff_rule(subject: Subject) -> CheckAnswer:
     n0, n1, t = map(subject.number, ("n0", "n1", "t"))
     one, slope = Fraction(1), t / sqrt(n0)
     worse = max(_curve(a, n0, n1, one, slope) for a in (n0 / (n0 + n1), one))
     ratio, worst = worse / _least(n0, n1, one, slope)[1], t + 1 / (4 * t)
-    return Answer(
+    return CheckAnswer(
         "With the shift known and at the cutoff, and t = C′/C at least 1, the rule's bound is at "
         "most t + 1/(4t) times the least. They are equal exactly when n0 + n1 = 4t²·n0.",
         ratio == worst if n0 + n1 == 4 * t**2 * n0 else ratio < worst,

@@ -13,18 +13,18 @@ from daexact._quantities.risks import risk
 from daexact._verdicts.verdict import Verdict
 from daexact.catalogue import algebra
 from daexact.catalogue.measures import Subject
-from daexact.catalogue.trials import Answer
+from daexact.catalogue.trials import CheckAnswer
 
 _MARKS = {Verdict.PROVED: "always", Verdict.REFUTED: "no"}
 
 
-def _disagreement_intervals(subject: Subject) -> Answer:
+def _disagreement_intervals(subject: Subject) -> CheckAnswer:
     case = subject.case
     points: list[Any] = [case.points[index] for index in range(len(case.points))]
     pairs = combinations_with_replacement(list(case.family.members()), 2)
     sets = {tuple(abs(h.values - g.values)) for h, g in pairs}
     intervals = {tuple(Fraction(a < x <= b) for x in points) for a, b in product(points, repeat=2)}
-    return Answer(
+    return CheckAnswer(
         "The disagreement sets are exactly the intervals (a, b] between two points.",
         sets == intervals,
         "for every pair of hypotheses",
@@ -32,7 +32,7 @@ def _disagreement_intervals(subject: Subject) -> Answer:
     )
 
 
-def _widest_pair(subject: Subject) -> Answer:
+def _widest_pair(subject: Subject) -> CheckAnswer:
     case, eps = subject.case, subject.number("eps")
     widest = divergence("hdh", case)
     points: list[Any] = [case.points[index] for index in range(len(case.points))]
@@ -42,7 +42,7 @@ def _widest_pair(subject: Subject) -> Answer:
         )
         for k in (0, 1)
     )
-    return Answer(
+    return CheckAnswer(
         "The interval (0, 1 - ε] attains hdh.",
         source - target == widest.value,
         "for every pair of hypotheses",
@@ -50,13 +50,13 @@ def _widest_pair(subject: Subject) -> Answer:
     )
 
 
-def _same_data(subject: Subject) -> Answer:
+def _same_data(subject: Subject) -> CheckAnswer:
     def data(case: Case) -> object:
         return list(case.masses(0)), list(case.masses(1)), list(case.masses(1) * case.labels(1))
 
     first, second = subject.worlds
     apart = first.masses(0).dot(abs(first.labels(0) - second.labels(0)))
-    return Answer(
+    return CheckAnswer(
         "The worlds give the same data, and their labels are opposite on all of the target.",
         data(first) == data(second) and apart == 1,
         "for all sample sizes",
@@ -64,7 +64,7 @@ def _same_data(subject: Subject) -> Answer:
     )
 
 
-def _distribution_weighted(subject: Subject) -> Answer:
+def _distribution_weighted(subject: Subject) -> CheckAnswer:
     case, weight = subject.case, subject.number("weight")
     first, second = case.masses(1) * weight, case.masses(2) * (1 - weight)
     slacks: list[Real] = []
@@ -73,7 +73,7 @@ def _distribution_weighted(subject: Subject) -> Answer:
         blend = [(p * y + q * z) / (p + q) if p + q else y for p, q, y, z in columns]
         mixed = weight * risk(h, case, domain=1) + (1 - weight) * risk(g, case, domain=2)
         slacks.append(mixed - risk(blend, case))
-    return Answer(
+    return CheckAnswer(
         "Blending two hypotheses by the sources' masses does no worse than their mixed risks.",
         first + second == case.masses(0) and min(slacks) >= 0,
         "for every pair of hypotheses",
@@ -81,7 +81,7 @@ def _distribution_weighted(subject: Subject) -> Answer:
     )
 
 
-def _order(subject: Subject) -> Answer:
+def _order(subject: Subject) -> CheckAnswer:
     """Prove or refute that each term is at most each other one."""
     from daexact._claims.parser import parse
     from daexact.prover import prove
@@ -100,7 +100,7 @@ def _order(subject: Subject) -> Answer:
     for name, decision in cells.items():
         shown += [Heading(name), *decision.blocks()]
     always = subject.options["always"]
-    return Answer(
+    return CheckAnswer(
         f"These always hold, and no others: {', '.join(always)}.",
         all(d.verdict == ("proved" if name in always else "refuted") for name, d in cells.items()),
         "a proof or a counterexample in every cell, under zero-one loss",
@@ -109,7 +109,7 @@ def _order(subject: Subject) -> Answer:
     )
 
 
-CHECKS: Mapping[str, Callable[[Subject], Answer]] = {
+CHECKS: Mapping[str, Callable[[Subject], CheckAnswer]] = {
     "central-binomial": algebra.central_binomial,
     "crossover": algebra.crossover,
     "curve-minimum": algebra.curve_minimum,

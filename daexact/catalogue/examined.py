@@ -18,7 +18,7 @@ from daexact.catalogue.constructions import CONSTRUCTIONS
 from daexact.catalogue.entries import Evidence
 from daexact.catalogue.measures import MEASURES
 from daexact.catalogue.scopes import ExactLaw, coverage_of, given_values
-from daexact.catalogue.trials import Answer, Trial
+from daexact.catalogue.trials import CheckAnswer, Trial
 
 _SHOWN_TRIALS = 16
 _COLUMNS = {"failure_probability": "chance of failure", "left": "left side", "right": "right side"}
@@ -121,7 +121,7 @@ def _checked(found: Examined, seen: set[Case | str]) -> Iterator[Block]:
     evidence, shown, is_alone = found.evidence, found.deciding, len(found.trials) == 1
     result = shown.result
     measures = [f"{n} is {m.meaning}." for n, m in MEASURES.items() if evidence.mentions(n)]
-    if isinstance(result, Answer) and evidence.method == "run":
+    if isinstance(result, CheckAnswer) and evidence.method == "run":
         yield Paragraph(result.question)
     elif isinstance(first := found.trials[0].result, Judgement):
         yield from first.claim.formulas()
@@ -133,7 +133,7 @@ def _checked(found: Examined, seen: set[Case | str]) -> Iterator[Block]:
         yield from failure.blocks()
     if failure is None or not is_alone:
         yield _table(found)
-    if isinstance(result, Answer):
+    if isinstance(result, CheckAnswer):
         yield from result.shown
     # A learner and a prior are worth seeing; the other measures' results only repeat the value.
     for detail in [each for each in shown.details if isinstance(each, Minimax)][:1]:

@@ -24,7 +24,7 @@ from daexact.catalogue.constructions import CONSTRUCTIONS, construct
 from daexact.catalogue.entries import Evidence, Given
 from daexact.catalogue.examined import Examined
 from daexact.catalogue.measures import MEASURES, Measured, Subject
-from daexact.catalogue.trials import Answer, Trial
+from daexact.catalogue.trials import CheckAnswer, Trial
 from daexact.classes import class_named
 from daexact.errors import InvalidInput, quoted, suggestion
 
@@ -129,7 +129,7 @@ def _by_symmetry(evidence: Evidence, subject: Subject) -> Trial:
     verdict = _by_constant(evidence, Verdict.HOLDS, least, max(subject.sizes))
     numbers = {f"least_{evidence.least}": least}
     question = "A constant below the family's floor is enough."
-    answer = Answer(question, verdict != Verdict.REFUTED, "by symmetry", numbers)
+    answer = CheckAnswer(question, verdict != Verdict.REFUTED, "by symmetry", numbers)
     return Trial(subject.given, verdict, answer, numbers)
 
 

@@ -11,7 +11,7 @@ from daexact._verdicts.scope import Scope
 from daexact._verdicts.values import Values, values_text
 from daexact._verdicts.verdict import Verdict
 from daexact.catalogue.entries import Evidence, Given
-from daexact.catalogue.trials import Answer, Trial
+from daexact.catalogue.trials import CheckAnswer, Trial
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def coverage_of(evidence: Evidence, trials: Sequence[Trial], verdict: Verdict) -
     reach = Examples(evidence, unmet)
     if evidence.least is not None or any(scope.samples for scope in own):
         reach = ExactLaw(evidence, unmet, frozenset(trial.verdict for trial in trials))
-    elif isinstance(results[0], Answer):
+    elif isinstance(results[0], CheckAnswer):
         reach = Answered(evidence, unmet, results[0].scope)
     elif minimax:
         is_proper = any(given.get("proper") for given in evidence.given)

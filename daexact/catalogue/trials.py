@@ -13,7 +13,7 @@ from daexact.catalogue.entries import Given
 
 
 @dataclass(frozen=True)
-class Answer(Result):
+class CheckAnswer(Result):
     """A named check's word on whether `question` is true on `scope`.
 
     `shown` and `data` add to the text and the JSON.
@@ -51,7 +51,7 @@ class Trial:
 
     given: Given
     verdict: Verdict
-    result: Judgement | Answer = field(repr=False)
+    result: Judgement | CheckAnswer = field(repr=False)
     numbers: Mapping[str, Cell] = field(default_factory=dict)
     case: Case | None = field(default=None, repr=False)
     details: Sequence[Result] = field(default=(), repr=False)
