@@ -136,18 +136,17 @@ def check_case(claim: str, case: Case, *, constants: Mapping[str, object] | None
     if parsed.is_sampled:
         raise InvalidInput("The claim speaks of samples or their sizes, so it needs --n.")
     evaluator = Evaluator(case)
-    claim_outline, reach = outline(parsed), OneCase(case)
+    bare = Scope(outline(parsed))  # Only the result that is returned needs its scope worded.
     checks = []
     for setting in counted_off(combinations, len(combinations), "Trying each constant"):
         settled = with_setting(parsed, setting)
         verdict, findings = _examine(evaluator, settled)
         trivial = verdict == Verdict.HOLDS and is_trivial(evaluator, settled)
-        own_scope = Scope(claim_outline, reach, [setting])
-        checks.append(Check(verdict, own_scope, case, findings, trivial, setting))
+        checks.append(Check(verdict, bare, case, findings, trivial, setting))
     verdict = overall(check.verdict for check in checks)
     deciding = (check for check in checks if check.verdict == verdict)
     shown = min(deciding, key=lambda check: (check.trivial, _rank(check.slack)))
-    return replace(shown, coverage=Scope(claim_outline, reach, combinations))
+    return replace(shown, coverage=Scope(bare.claim, OneCase(case), combinations))
 
 
 def _examine(evaluator: Evaluator, claim: Claim) -> tuple[Verdict, list[Finding]]:
