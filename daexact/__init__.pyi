@@ -1,5 +1,6 @@
 from ._claims.checking import Check as Check
 from ._compare import Comparison as Comparison
+from ._compare import SourceComparisons as SourceComparisons
 from ._compare import compare as compare
 from ._display.result import Result as Result
 from ._exact.reals import Enclosure as Enclosure

@@ -108,6 +108,9 @@ MINIMAX_STEPS = Limit(30_000_000, "steps")
 # Comparing samples
 COLUMNS = Limit(100_000, "columns")
 SPARSE_CELLS = Limit(200_000_000, "cells")
+CATEGORIES = Limit(10_000, "different values")
+CATEGORY_STEPS = Limit(10**11, "steps (categories × distinct values of all columns)")
+CLASS_STEPS = Limit(10**12, "steps (pairs of models of several classes × rows)")
 LINE_CHARACTERS = Limit(1_000_000, "characters in one line")
 
 # The catalogue

@@ -1,91 +1,137 @@
-"""Comparing two samples."""
+"""Comparing a target sample with one source, or with several."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from fractions import Fraction
+from dataclasses import replace
+from typing import Any, overload
 
-import numpy as np
-
-from daexact._budget import progress
-from daexact._compare.confidence import margins
-from daexact._compare.matching import listed
+from daexact import limits
+from daexact._budget import counted_off
+from daexact._compare.domains import Excerpt, GivenDomain, split_by
+from daexact._compare.estimators import named_estimators, predicted
+from daexact._compare.measuring import measured
 from daexact._compare.readers.layout import Reading
 from daexact._compare.readers.samples import opened
-from daexact._compare.results import Comparison, Shift
-from daexact._compare.risks import find_risks
-from daexact._compare.selection import Selection, Sides, select
-from daexact._compare.witnesses import Wording
-from daexact._exact.points import Points
+from daexact._compare.results import Comparison
+from daexact._compare.selection import Choices, select
+from daexact._compare.source_results import SourceComparisons
 from daexact._exact.rationals import NumberLike, to_fraction
-from daexact._quantities.attained import Attained
-from daexact._quantities.divergences import dh, hdh
-from daexact.classes import (
-    AllFunctions,
-    HypothesisClass,
-    Intervals,
-    Stumps,
-    Table,
-    Thresholds,
-    class_named,
-)
+from daexact.classes import HypothesisClass, Stumps, Table, class_named
 from daexact.errors import InvalidInput, quoted
 
 
+@overload
 def compare(
+    *, target: object, source: object, by: None = None, sources: None = None, **options: Any
+) -> Comparison: ...
+@overload
+def compare(
+    data: object = None, *, target: object, **options: Any
+) -> Comparison | SourceComparisons: ...
+def compare(  # type: ignore[misc]
+    data: object = None,
     *,
     target: object,
-    source: object,
+    source: object = None,
+    sources: Sequence[object] | Mapping[str, object] | None = None,
+    by: str | int | None = None,
     columns: object = None,
     label: str | int | None = None,
     positive: object = None,
-    hypotheses: HypothesisClass | str | None = None,
+    weights: str | int | None = None,
+    hypotheses: object = None,
     target_labels: object = None,
     source_labels: object = None,
+    target_weights: object = None,
+    source_weights: object = None,
     confidence: NumberLike = "0.95",
     header: bool | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
-) -> Comparison:
-    """Return the exact `dh` and `hdh` of two samples, and with labels their risks and λ*.
+) -> Comparison | SourceComparisons:
+    """Return the exact `dh` and `hdh` of two samples, a p-value, and with labels the risks and λ*.
 
-    A sample is the path of a CSV or Parquet file, a frame, an array, a list or a dictionary of
-    columns. `columns` and `label` take names or positions from 1. The class is stumps by default;
-    under "table" each column is a model's predictions. `positive` is a rule such as ">=6", or a
-    list of values. The last four options describe text files.
+    A sample is the path of a file, a frame, an array, a list or a dictionary of columns. With `by`,
+    `data` holds every domain, and `target` and `source` are values of that column. Several sources
+    give a `SourceComparisons`, which holds a `Comparison` for each.
+
+    `columns`, `label`, `weights` and `by` take names or positions from 1. The class is stumps by
+    default; under "table" each column is a model's predictions, and fitted estimators may stand
+    for it. `positive` is a rule such as ">=6", or a list of values. The last four options describe
+    text files.
 
     >>> result = compare(target={"age": [20, 50]}, source={"age": [30, 40, None]})
-    >>> result.hdh, result.rows
-    (Fraction(1, 1), Sides(target=2, source=2))
+    >>> result.hdh, result.p_value, result.rows
+    (Fraction(1, 1), Fraction(1, 1), Sides(target=2, source=2))
     >>> print(result.witnesses["hdh"])
     20 < age ≤ 40: 0% of the target, 100% of the source
     """
-    chosen = _chosen_class(hypotheses)
     level = to_fraction(confidence, "confidence")
     if not 0 < level < 1:
         raise InvalidInput(
             f"confidence is {quoted(confidence)}; it must lie between 0 and 1, such as 0.95."
         )
-    given = {"target_labels": target_labels, "source_labels": source_labels}
-    given = {role: data for role, data in given.items() if data is not None}
-    if len(given) == 1 or (given and label is not None):
-        raise InvalidInput("Give either label, or both target_labels and source_labels.")
-    reading = Reading(header, separator, decimal, encoding)
-    with ExitStack() as stack:
-        roles = {"target": target, "source": source} | given
-        samples = [stack.enter_context(opened(data, role, reading)) for role, data in roles.items()]
-        selection = select(
-            samples[:2],
-            samples[2:],
-            columns=columns,
-            label=label,
-            positive=positive,
-            predictions=chosen is None,
-            by_value=chosen is not None and bool(chosen.options().keys() - {"count"}),
+    if (data is None) != (by is None):
+        raise InvalidInput(
+            "For domains in one file, give the file and --by, with the target's value as --target. "
+            "Otherwise give neither."
         )
-    return _measured(selection, chosen, level)
+    estimators = named_estimators(hypotheses)
+    roles = _given({"label": label, "weights": weights, "by": by})
+    choices = Choices(
+        None if estimators else _chosen_class(hypotheses), estimators, columns, roles, positive
+    )
+    given = _sources(source, sources, are_values=by is not None)
+    beside = {
+        "target": _given({"label": target_labels, "weights": target_weights}),
+        "source": _given({"label": source_labels, "weights": source_weights}),
+    }
+    _require_sense(choices, beside, len(given))
+    samples = {"target": target} | given if by is None else {"data": data}
+    if estimators and not roles and columns is None and all(map(_is_bare, samples.values())):
+        # Only the models need to understand such data, which may be images or texts.
+        samples = {name: predicted(estimators, each, name) for name, each in samples.items()}
+        choices = replace(choices, estimators=None, columns=list(estimators))
+    reading, notes = Reading(header, separator, decimal, encoding), list[str]()
+    with ExitStack() as stack:
+
+        def domain(name: str, given: object, side: str) -> GivenDomain:
+            def open_as(each: object, role: str) -> Any:
+                return stack.enter_context(opened(each, role, reading))
+
+            extras = {
+                role: open_as(each, f"{side}_{role.removesuffix('s')}s")
+                for role, each in beside[side].items()
+            }
+            return GivenDomain(name, open_as(given, name), given, extras)
+
+        sides = ["target", *["source"] * len(given)]
+        domains = [domain(*each, side) for each, side in zip(samples.items(), sides, strict=False)]
+        if by is not None:
+            domains = split_by(domains[0], by, target, list(given.values()), notes)
+        first, *others = domains
+        if by is None and len(others) > 1:
+            first = replace(first, sample=Excerpt(first.sample, first.sample.place))
+        selections = {
+            other.name: select([first, other], choices, notes)
+            for other in counted_off(others, len(others), "Reading the sources")
+        }
+        del domains, first, others
+    results = {
+        name: measured(selections.pop(name), choices.hypotheses, level) for name in list(selections)
+    }
+    if len(results) == 1 and sources is None:
+        return next(iter(results.values()))
+    return SourceComparisons(results)
+
+
+def _given(options: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def _chosen_class(hypotheses: object) -> HypothesisClass | None:
@@ -97,100 +143,66 @@ def _chosen_class(hypotheses: object) -> HypothesisClass | None:
     if isinstance(hypotheses, HypothesisClass) and not isinstance(hypotheses, Table):
         return hypotheses
     raise InvalidInput(
-        f"hypotheses is {quoted(hypotheses)}. Give a class such as Stumps(), or 'table' with the "
-        "models' predictions as the columns of both samples."
+        f"hypotheses is {quoted(hypotheses)}. Give a class such as Stumps(), fitted estimators, or "
+        "'table' with the models' predictions as the columns of both samples."
     )
 
 
-def _measured(selection: Selection, chosen: HypothesisClass | None, level: Fraction) -> Comparison:
-    names = [feature.name for feature in selection.features]
-    if isinstance(chosen, Thresholds | Intervals) and len(names) > 1:
-        raise InvalidInput(
-            f"The class {chosen.name!r} needs one column, but there are {listed(names)}. "
-            "Choose one with --columns, or use the class 'stumps'."
-        )
-    keys = [feature.keys() for feature in selection.features]
-    target, source = (Points(side, names) for side in zip(*keys, strict=True))
-    rows = Sides(len(target), len(source))
-    wording = Wording(selection.features, keys, any_set=isinstance(chosen, AllFunctions))
-    if chosen is None:
-        predictions = np.concatenate([np.array(target.columns), np.array(source.columns)], axis=1)
-        table, places = Table(predictions.view(bool)), np.arange(sum(rows))
-        del predictions
-        numbered = (places[: rows.target], places[rows.target :], table)
-        single, pair = dh(*numbered), hdh(*numbered)
-        shifts = _model_shifts(target, source)
-    elif isinstance(chosen, AllFunctions):
-        shifts = _column_shifts(target, source)
-        # Sorted rows find their points in linear time, and a set disagrees with the empty one.
-        pair = hdh(_sorted_if_line(target), _sorted_if_line(source), chosen)
-        single = Attained(pair.value, pair.witness[0])
+def _sources(source: object, sources: object, *, are_values: bool) -> dict[str, object]:
+    """Return the sources by name."""
+    if source is not None and sources is not None:
+        raise InvalidInput("Give source or sources, not both.")
+    if isinstance(source, list | tuple) and source and (are_values or all(map(_is_table, source))):
+        source, sources = None, source
+    if sources is None:
+        if source is None and not are_values:
+            raise InvalidInput("source is missing. Give it with --source, or one file with --by.")
+        return _given({"source": source})
+    if not isinstance(sources, Mapping | list | tuple) or not sources:
+        raise InvalidInput(f"sources is {quoted(sources)}; it must be a list or a dictionary.")
+    limits.DOMAINS.enforce(len(sources), "sources")
+    if isinstance(sources, Mapping):
+        names, sources = list(map(str, sources)), list(sources.values())
     else:
-        single, pair = dh(target, source, chosen), hdh(target, source, chosen)
-        if len(names) == 1 and chosen in (Stumps(), Thresholds()):
-            shifts = [Shift(names[0], single.value, pair.value)]
-        else:
-            shifts = _column_shifts(target, source)
-    values = {"dh": single.value, "hdh": pair.value}
-    witnesses = {
-        "dh": wording.witness([single.witness], single.value),
-        "hdh": wording.witness(pair.witness, pair.value),
-    }
-    del single, pair  # Their hypotheses hold the sorted samples.
-    risks = None
-    if selection.label is not None:
-        if chosen is None:
-            family = table.on(Points.numbered(sum(rows)))
-        else:
-            family = chosen.on(Points.joined([target, source]))
-        first, second = selection.label.keys()
-        risks = find_risks(family, first, second, wording)
-    kind = Table if chosen is None else type(chosen)
-    sizes = {"columns": len(names), "count": chosen.count if isinstance(chosen, Intervals) else 1}
-    return Comparison(
-        dh=values["dh"],
-        hdh=values["hdh"],
-        witnesses=witnesses,
-        confidence=level,
-        intervals={
-            name: margins(kind, rows, level, pairs=name == "hdh", **sizes).around(value)
-            for name, value in values.items()
-        },
-        class_name=kind.name,
-        columns=sorted(shifts, key=lambda shift: (shift.hdh, shift.dh), reverse=True),
-        rows=rows,
-        rows_left_out=selection.rows_left_out,
-        missing=selection.missing,
-        columns_left_out=selection.columns_left_out,
-        notes=selection.notes,
-        positive=selection.positive,
-        risks=risks,
-        target=target,
-        source=source,
-        time_types={f.name: f.sides[0].values.dtype for f in selection.features if f.is_time},
-    )
+        names = [
+            os.fspath(each) if isinstance(each, str | os.PathLike) else f"source {number}"
+            for number, each in enumerate(sources, 1)
+        ]
+    for name, count in Counter(names if are_values else ["target", *names]).items():
+        if count > 1:
+            raise InvalidInput(f"Two domains are called {quoted(name)}. Give each source once.")
+    return dict(zip(names, sources, strict=True))
 
 
-def _sorted_if_line(points: Points) -> Points:
-    return Points([np.sort(points.columns[0])], points.names) if len(points.names) == 1 else points
+def _is_table(item: object) -> bool:
+    """Say whether an item of a list can only be a whole sample, and not a row or a value."""
+    if isinstance(item, str):
+        return os.path.isfile(item)
+    if isinstance(item, Mapping):
+        return all(hasattr(v, "__len__") and not isinstance(v, str) for v in item.values())
+    return isinstance(item, os.PathLike) or len(getattr(item, "shape", ())) == 2
 
 
-def _column_shifts(target: Points, source: Points) -> Sequence[Shift]:
-    shifts = []
-    with progress("Ranking columns", len(target.names)) as advance:
-        for index, name in enumerate(target.names):
-            alone = (target.feature(index), source.feature(index), Thresholds())
-            shifts.append(Shift(name, dh(*alone).value, hdh(*alone).value))
-            advance(1)
-    return shifts
+def _is_bare(sample: object) -> bool:
+    """Say whether a sample is in memory, and has no names by which to match its columns."""
+    return not isinstance(sample, str | os.PathLike | Mapping) and not hasattr(sample, "columns")
 
 
-def _model_shifts(target: Points, source: Points) -> Sequence[Shift]:
-    shifts = []
-    for name, *both in zip(target.names, target.columns, source.columns, strict=True):
-        first, second = (int(np.count_nonzero(side)) for side in both)
-        change = Fraction(
-            abs(first * len(source) - second * len(target)), len(target) * len(source)
+def _require_sense(
+    choices: Choices, beside: Mapping[str, Mapping[str, object]], count: int
+) -> None:
+    for role, plural in (("label", "labels"), ("weights", "weights")):
+        if any(role in each for each in beside.values()):
+            if role in choices.roles:
+                raise InvalidInput(f"Give either {role}, or target_{plural} and source_{plural}.")
+            if "by" in choices.roles or (count > 1 and role in beside["source"]):
+                raise InvalidInput(
+                    f"With by or several sources, give the {plural} as a column, named by {role}."
+                )
+    if "label" in beside["target"] and "label" not in beside["source"]:
+        raise InvalidInput(
+            "Give source_labels too: the target may go without labels, but the source needs them."
         )
-        shifts.append(Shift(name, change, change))
-    return shifts
+    has_labels = "label" in choices.roles or "label" in beside["source"]
+    if choices.positive is not None and not has_labels and choices.hypotheses is not None:
+        raise InvalidInput("positive is given without a label. Name its column with --label.")

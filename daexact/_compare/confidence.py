@@ -13,7 +13,7 @@ from daexact.classes import HypothesisClass, Intervals, Stumps, Table, Threshold
 _STEP = Fraction(1, 10_000)
 
 
-class Interval(NamedTuple):
+class ConfidenceInterval(NamedTuple):
     low: Fraction
     high: Fraction
 
@@ -27,11 +27,11 @@ class Margins(NamedTuple):
     below: Fraction
     above: Fraction
 
-    def around(self, value: Fraction) -> Interval:
+    def around(self, value: Fraction) -> ConfidenceInterval:
         """Return the interval, rounded outward."""
         low = math.floor((value - self.below) / _STEP) * _STEP
         high = math.ceil((value + self.above) / _STEP) * _STEP
-        return Interval(max(low, Fraction(0)), min(high, Fraction(1)))
+        return ConfidenceInterval(max(low, Fraction(0)), min(high, Fraction(1)))
 
 
 def margins(
@@ -42,10 +42,13 @@ def margins(
     pairs: bool,
     columns: int = 1,
     count: int = 1,
+    classes: int = 1,
+    are_ordered: bool = True,
 ) -> Margins:
     """Return the margins for `hdh` if `pairs` is set, else for `dh`. They use no data but sizes.
 
-    `columns` counts features or models, and `count` the intervals in a union.
+    `columns` counts lines or models, `count` the intervals in a union, and `classes` the sets that
+    one model marks out. Each column of categories counts as two lines, which are not ordered.
     """
     risk = (1 - confidence) / 2  # For each end.
     spread = Fraction(1, rows[0]) + Fraction(1, rows[1])
@@ -55,13 +58,13 @@ def margins(
 
     below = Fraction(1)  # No sample bounds the class of all functions from below.
     if kind is Table:
-        sets = math.comb(columns, 2) if pairs else columns
+        sets = math.comb(columns, 2) if pairs else columns * classes
         below = hoeffding(2 * max(sets, 1))
     elif kind in (Thresholds, Stumps, Intervals):
         ends = (2 * count if kind is Intervals else 1) * (2 if pairs else 1)
         if ends * ends * spread < 1:  # Otherwise no grid gives a margin below 1 worth the search.
             below = _by_brackets(hoeffding, ends, columns, float(spread))
-        if ends == 1:
+        if ends == 1 and are_ordered:
             # Dvoretzky-Kiefer-Wolfowitz, for each column of each sample.
             exponent = _upper(log(4 * columns / risk)) / 2
             below = min(below, sum((_upper(sqrt(exponent / n)) for n in rows), Fraction(0)))

@@ -7,20 +7,43 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from daexact._compare.matching import Match
 from daexact._compare.readers.columns import Column, Sample
-from daexact._exact.points import Coordinate, comparable
+from daexact._exact.points import Coordinate, comparable, coordinate, coordinate_text
 from daexact._exact.rationals import to_fraction
 from daexact._exact.sorting import sort_column
 from daexact.errors import InvalidInput, quoted
 
 _GROUPED = re.compile(r"[-+]?([0-9]*[.,][0-9]+|[0-9]{1,3}([., ][0-9]{3})+([.,][0-9]+)?)")
+_NUMERAL = re.compile(r"[-+]?[0-9.,]*[0-9][0-9.,]*([eE][-+]?[0-9]+)?")
+_IDENTIFIER = re.compile(r"(?i:(^|[\W_])(id|index|idx|rowid|uid)$|^id[\W_])|[a-z](ID|Id)$")
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_ANY_DATE = re.compile(
+    r"[0-9]{1,4}([-/.])([0-9]{1,2}|[A-Z][a-z]{2})\1[0-9]{2,4}($|[ T])|[0-9]{4}-[0-9]{2}-[0-9]{2}"
+)
+_ZONE_ADVICE = "Give every time its zone, or none, since their order depends on it."
+
+
+class Sides(NamedTuple):
+    """A count for each sample."""
+
+    target: int
+    source: int
+
+
+class Ranking(NamedTuple):
+    """The rows of the target, then of the source, by their place among `levels`.
+
+    A missing cell has the place after the last.
+    """
+
+    levels: NDArray[Any]
+    places: NDArray[np.integer[Any]]
 
 
 @dataclass(frozen=True)
@@ -30,6 +53,8 @@ class Feature:
     match: Match
     samples: Sequence[Sample]
     sides: Sequence[Column]
+    categories: Sequence[str] | None = None
+    """If this is given, the values have no order, and each cell holds a place in this list."""
 
     @property
     def name(self) -> str:
@@ -44,8 +69,16 @@ class Feature:
         """Say whether text is too common in it to be a slip."""
         if not any(side.text.any() for side in self.sides):
             return False
-        numbers, texts = map(sum, zip(*(side.counts() for side in self.sides), strict=True))
-        return texts > numbers or texts > max(3, numbers // 10)
+        counts = [side.counts() for side in self.sides]
+        numbers, texts = map(sum, zip(*counts, strict=True))
+        fills_a_side = any(words > 1 and not values for values, words in counts)
+        return fills_a_side or texts > numbers or texts > max(3, numbers // 10)
+
+    @cached_property
+    def is_dated(self) -> bool:
+        """Say whether it holds times, or text that starts like a date."""
+        found = self.first_text() if self.is_text else None
+        return self.is_time or bool(found and _ANY_DATE.match(found[1].strip()))
 
     def first_text(self) -> tuple[str, str] | None:
         """Return where the first cell that is not a number is, and what it holds."""
@@ -62,19 +95,30 @@ class Feature:
             place, cell = found
             raise InvalidInput(f"{place}: {quoted(self.name)} is {quoted(cell)}, {_fault(cell)}")
 
+    def refuse_numerals(self) -> None:
+        """Numbers that could not be read must not pass for categories."""
+        found = self.first_text()
+        if found and all(_NUMERAL.fullmatch(word) for word in found[1].split()):
+            self.require_numbers()
+
     def objection(self) -> str | None:
-        """Say why a column that nobody chose is left out, if it is."""
-        if self.is_text and (found := self.first_text()):
-            if _GROUPED.fullmatch(found[1].strip()):
-                self.require_numbers()
-            if not _ISO_DATE.match(found[1]):
-                return f"is text, such as {quoted(found[1])} ({found[0]})"
-        if self.is_text or self.is_time:
+        """Say why a column that nobody chose is left out, if it is, whatever the class."""
+        if self.is_dated:
             return "holds dates or times, which are compared only if --columns names them"
         for sample, side in zip(self.samples, self.sides, strict=True):
-            if side.missing.all():
+            if side.missing.all() and not self.is_text:  # Among words, "none" is one of them.
                 return f"has no values in {sample.place}"
+        if self.is_named_like_an_id and self.could_count_rows():
+            return "looks like an identifier, by its name and its whole numbers that never repeat"
         return None
+
+    @property
+    def is_named_like_an_id(self) -> bool:
+        return bool(_IDENTIFIER.search(self.name))
+
+    def could_count_rows(self) -> bool:
+        """Say whether it holds whole numbers that never repeat within a sample."""
+        return not self.is_text and all(map(_is_serial, self.sides))
 
     def with_times(self) -> Feature:
         """Read ISO dates that are written as text, and give both sides' times one unit."""
@@ -84,6 +128,12 @@ class Feature:
         if found and not _ISO_DATE.match(found[1]):
             return self
         sides = [side if side.is_time else self._times(k) for k, side in enumerate(self.sides)]
+        if sides[0].is_zoned != sides[1].is_zoned:
+            zoned, other = self.samples[:: 1 if sides[0].is_zoned else -1]
+            raise InvalidInput(
+                f"{quoted(self.name)} has a time zone in {zoned.place}, but none in {other.place}. "
+                f"{_ZONE_ADVICE}"
+            )
         if sides[0].values.dtype.kind == sides[1].values.dtype.kind:
             unit = np.result_type(*(side.values for side in sides))
             moved = [replace(side, values=side.values.astype(unit)) for side in sides]
@@ -98,12 +148,14 @@ class Feature:
         sample, missing = self.samples[side], self.sides[side].missing
         levels, (codes,) = sample.coded([self.match.positions[side]])
         times = np.zeros(len(levels), dtype="datetime64[us]")
+        zones: dict[bool, str] = {}
         for code in np.unique(codes[~missing]):
             try:
                 text = levels[code].strip()
                 if not _ISO_DATE.match(text) or re.search(r"[.,][0-9]{6}0*[1-9]", text):
                     raise ValueError
                 time = datetime.fromisoformat(text)
+                zones.setdefault(time.tzinfo is not None, quoted(text))
                 times[code] = time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
             except (ValueError, OverflowError):
                 raise InvalidInput(
@@ -111,7 +163,12 @@ class Feature:
                     f"{quoted(self.name)} is {quoted(levels[code])}, among dates. Write it like "
                     "2024-01-31 or 2024-01-31 09:30:00, to the microsecond at most."
                 ) from None
-        return Column.typed(times[codes], missing)
+        if len(zones) > 1:
+            raise InvalidInput(
+                f"{sample.place}: {quoted(self.name)} has a time zone in {zones[True]}, but none "
+                f"in {zones[False]}. {_ZONE_ADVICE}"
+            )
+        return replace(Column.typed(times[codes], missing), is_zoned=True in zones)
 
     def ordered(self, *, by_value: bool = False) -> Feature:
         """Read long decimals again if floats would merge two, or if values must be exact."""
@@ -128,15 +185,84 @@ class Feature:
         return self.having(sides)
 
     def having(self, sides: Sequence[Column]) -> Feature:
-        return Feature(self.match, self.samples, sides)
+        return replace(self, sides=sides)
 
     def keeping(self, rows: Sequence[NDArray[np.bool_] | None]) -> Feature:
+        if all(kept is None for kept in rows):
+            return self
         pairs = zip(self.sides, rows, strict=True)
         return self.having([side if kept is None else side.take(kept) for side, kept in pairs])
 
+    @cached_property
+    def rows(self) -> Sides:
+        return Sides(*(len(side.values) for side in self.sides))
+
+    @cached_property
+    def gaps(self) -> NDArray[np.bool_] | None:
+        """Which rows of the target, then of the source, miss a value. None if none does."""
+        masks = [side.missing for side in self.sides]
+        return np.concatenate(masks) if any(mask.any() for mask in masks) else None
+
+    @property
+    def is_plain(self) -> bool:
+        """Say whether every row has a place on one line."""
+        return self.categories is None and self.gaps is None
+
+    @cached_property
     def keys(self) -> Sequence[NDArray[Any]]:
-        """Return numbers of one type, in the order of the values."""
-        return comparable([s.values.view(np.int64) if s.is_time else s.values for s in self.sides])
+        """Numbers of one type in the order of the values. A missing cell repeats another's."""
+        keys = [s.values.view(np.int64) if s.is_time else s.values for s in self.sides]
+        if self.gaps is not None:
+            held = [
+                key[[side.missing.argmin()]]
+                for key, side in zip(keys, self.sides, strict=True)
+                if not side.missing.all()
+            ]
+            keys = [
+                np.where(side.missing, filler, key) if len(held) == 2 or not side.missing.all()
+                else filler.repeat(len(key))
+                for key, side, filler in zip(keys, self.sides, (held[0], held[-1]), strict=True)
+            ]  # fmt: skip
+        return comparable(keys)
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        pooled = np.concatenate(self.keys)
+        if self.categories is None:
+            sorting = sort_column(pooled)
+            levels, pooled = pooled[sorting.firsts], sorting.ranks()
+        else:
+            levels = np.arange(len(self.categories))
+        places = pooled.astype(np.min_scalar_type(-len(levels) - 2), copy=False)
+        if self.gaps is not None:
+            places[self.gaps] = len(levels)
+        return Ranking(levels, places)
+
+    @cached_property
+    def counts(self) -> NDArray[np.int64]:
+        """For the target and for the source, how many rows are at each place of `ranking`."""
+        levels, places = self.ranking
+        parts = places[: self.rows.target], places[self.rows.target :]
+        return np.array([np.bincount(part, minlength=len(levels) + 1) for part in parts])
+
+    @cached_property
+    def extremes(self) -> tuple[Coordinate, Coordinate]:
+        """The lowest key and the highest."""
+        return (
+            min(coordinate(keys.min()) for keys in self.keys),
+            max(coordinate(keys.max()) for keys in self.keys),
+        )
+
+    def cell_text(self, row: int) -> str:
+        """Write the value in a row, counting through the target and then the source."""
+        side = int(row >= self.rows.target)
+        row -= side * self.rows.target
+        if self.sides[side].missing[row]:
+            return "missing"
+        if self.categories is not None:
+            return self.categories[int(self.keys[side][row])]
+        value = self.value_of(coordinate(self.keys[side][row]))
+        return value if isinstance(value, str) else coordinate_text(value)
 
     def value_of(self, key: Coordinate) -> Coordinate | str:
         """Return the value that one of the keys stands for; a time comes as text."""
@@ -148,11 +274,21 @@ class Feature:
                 return str(time)
             return str(np.datetime_as_string(time, unit="auto"))
         for side in self.sides:
-            if side.digits is not None and (equal := side.values == float(key)).any():
+            if side.digits is None:
+                continue
+            if (equal := (side.values == float(key)) & ~side.missing).any():
                 # A key just below the lowest may still round to it, and must stay below.
                 row = int(equal.argmax())
                 return side.number(row) + key - to_fraction(side.values[row])
         return key
+
+
+def _is_serial(column: Column) -> bool:
+    values = column.values[~column.missing]
+    if len(values) < 2 or any(len(np.unique(part)) < len(part) for part in (values[:9], values)):
+        return False
+    with np.errstate(invalid="ignore"):
+        return bool((values % 1 == 0).all())
 
 
 def _floats_keep_apart(sides: Sequence[Column]) -> bool:
@@ -176,6 +312,8 @@ def _floats_keep_apart(sides: Sequence[Column]) -> bool:
 
 
 def _fault(cell: str) -> str:
+    if _ANY_DATE.match(cell.strip()):
+        return "which looks like a date. Write dates as ISO 8601 does, like 2024-01-31."
     if re.fullmatch(r"\S+( +\S+)+", cell.strip()) and not re.search(r"[a-df-zA-DF-Z]", cell):
         return (
             "which has spaces in it. If they separate columns, give --separator ' '; if they "

@@ -1,22 +1,32 @@
-"""Turning labels and predictions into 0 and 1."""
+"""Labels and predictions: which are positive, or else one numbering of their classes."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple
+from itertools import combinations
 
 import numpy as np
 
+from daexact._compare.categories import (
+    Level,
+    categorised,
+    in_order,
+    level,
+    level_text,
+    near_twins,
+    spelt,
+)
 from daexact._compare.features import Feature
 from daexact._compare.matching import listed
-from daexact._compare.readers.columns import MISSING_TEXT, CodedText, Column, meaning
-from daexact._exact.points import coordinate_text
-from daexact._exact.rationals import to_fraction
+from daexact._compare.readers.columns import Column
+from daexact._exact.points import is_infinite
 from daexact.errors import InvalidInput, quoted
 
+BINARY = ("negative", "positive")
+_LISTS = ((0,), (-1, 1))
 _SIGNS = {
     ">=": (0, 1), "≥": (0, 1), "<=": (-1, 0), "≤": (-1, 0), "==": (0,), "!=": (-1, 1),
     "≠": (-1, 1), ">": (1,), "<": (-1,), "=": (0,),
@@ -27,23 +37,26 @@ _ADVICE = "Say which are positive, as in --positive '>=6' or --positive a,b."
 
 
 @dataclass(frozen=True)
-class Rule:
+class PositiveRule:
     """A value is positive if its sign against one of `values` is among `signs`."""
 
     text: str
     signs: tuple[int, ...]
-    values: tuple[Fraction | str, ...]
+    values: tuple[Level, ...]
 
     @classmethod
-    def of(cls, positive: object) -> Rule:
-        """Read a comparison with a number, or one value, or a list of values.
+    def of(cls, positive: object, occurs: Callable[[Level], bool]) -> PositiveRule:
+        """Read one value, or a comparison with a number, or a list of values.
 
-        >>> Rule.of(">= 6").signs, Rule.of("Cat, 2.0").values
-        ((0, 1), ('cat', Fraction(2, 1)))
+        >>> occurs = {"<30"}.__contains__
+        >>> [PositiveRule.of(text, occurs).values for text in ("<30", "<31", "Cat, 2.0")]
+        [('<30',), (Fraction(31, 1),), ('cat', Fraction(2, 1))]
         """
+        if isinstance(positive, str) and occurs(level(positive)):
+            return cls.among([level(positive)])
         if isinstance(positive, str) and (found := _COMPARISON.fullmatch(positive)):
-            signs, value = _SIGNS[found[1]], _level(found[2])
-            if isinstance(value, Fraction) or signs in ((0,), (-1, 1)):
+            signs, value = _SIGNS[found[1]], level(found[2])
+            if isinstance(value, Fraction) or signs in _LISTS:
                 return cls(f"{found[1]} {found[2].strip()}", signs, (value,))
         if isinstance(positive, str):
             positive = positive.split(",")
@@ -51,47 +64,38 @@ class Rule:
         items = list(positive) if is_list else [positive]  # type: ignore[call-overload]
         if not items:
             raise InvalidInput(f"positive is empty. {_ADVICE}")
-        return cls.among([_level(item) for item in items])
+        return cls.among([level(item) for item in items])
 
     @classmethod
-    def among(cls, values: Sequence[Fraction | str]) -> Rule:
-        return cls(f"= {' or '.join(map(_written, values))}", (0,), tuple(values))
+    def among(cls, values: Sequence[Level]) -> PositiveRule:
+        return cls(f"= {' or '.join(map(level_text, values))}", (0,), tuple(values))
 
-    def accepts(self, level: Fraction | str) -> bool:
-        if self.signs in ((0,), (-1, 1)):
-            return (level in self.values) == (self.signs == (0,))
+    def accepts(self, value: Level) -> bool:
+        if self.signs in _LISTS:
+            return (value in self.values) == (self.signs == (0,))
         (bound,) = self.values
-        if isinstance(level, str) or isinstance(bound, str):
+        if isinstance(value, str) or isinstance(bound, str):
             raise InvalidInput(
-                f"positive is {quoted(self.text)}, but {quoted(level)} is not a number. "
+                f"positive is {quoted(self.text)}, but {quoted(value)} is not a number. "
                 "List the positive values instead."
             )
-        return (level > bound) - (level < bound) in self.signs
+        return (value > bound) - (value < bound) in self.signs
 
 
-class Binary(NamedTuple):
-    """Columns of 0 and 1, and the rule that made them."""
-
-    features: list[Feature]
-    rule: Rule
-
-
-class Outcomes:
+class LabelColumns:
     """Columns that share one set of values: a label, or the predictions of many models."""
 
     def __init__(self, features: Sequence[Feature]) -> None:
-        self._features = features
-        self._texts: list[CodedText] = []
+        self.features = features
+        self._levels: list[Level] | None = None
         if any(feature.is_text or feature.is_time for feature in features):
-            self._texts = [
-                sample.coded([feature.match.positions[side] for feature in features])
-                for side, sample in enumerate(features[0].samples)
-            ]
+            self.features, self._levels = categorised(features, spelt(features))
         else:
             for feature in features:
                 feature.require_numbers()
-            self._features = [f.having(list(map(_as_bytes, f.sides))) for f in features]
-        self.values, self._crowded = self._first_values()
+            self.features = [f.having(list(map(_as_bytes, f.sides))) for f in features]
+        self._by_side, self._crowded = self._first_values()
+        self.values = self._by_side[0] | self._by_side[1]
         """Every distinct value if there are two at most, and else some of them."""
 
     @property
@@ -99,67 +103,108 @@ class Outcomes:
         """Say whether the values are 0 and 1, or -1 and +1."""
         return self.values <= {0, 1} or self.values <= {-1, 1}
 
-    def usual_rule(self, others: Outcomes | None = None) -> Rule:
+    def usual_rule(self, others: LabelColumns | None = None) -> PositiveRule:
         """Take the later of two values, here and among `others`, as positive; or else 1."""
         values = self.values | (others.values if others else set())
         if len(values) != 2 and self.is_coded:
-            return Rule.among([Fraction(1)])
+            return PositiveRule.among([Fraction(1)])
         if len(values) != 2 and others and others.is_coded:
             values = self.values
-        ordered = sorted(values, key=lambda value: (isinstance(value, str), value))
-        if len(ordered) != 2:
-            where = "has" if len(self._features) == 1 else "brings the predictions to"
-            raise InvalidInput(
-                f"{quoted(self._crowded)} {where} {'more' if len(ordered) > 2 else 'fewer'} than "
-                f"two values: {listed([_written(value) for value in ordered])}"
-                f"{' and perhaps others' * (len(ordered) >= _VALUES_SHOWN)}. {_ADVICE}"
-            )
-        return Rule.among(["+" if "+" in ordered else ordered[1]])
+        if len(ordered := in_order(values)) != 2:
+            raise self.refusal(ordered)
+        return PositiveRule.among(["+" if "+" in ordered else ordered[1]])
 
-    def holds(self, value: Fraction | str) -> bool:
+    def refusal(self, values: Sequence[Level]) -> InvalidInput:
+        """Return the error for values that need a rule."""
+        where = "has" if len(self.features) == 1 else "brings the predictions to"
+        by_file = f" {self._listing()}" if self._differ() else ""
+        return InvalidInput(
+            f"{quoted(self._crowded)} {where} {'more' if len(values) > 2 else 'fewer'} than "
+            f"two values: {listed([level_text(value) for value in values])}"
+            f"{' and perhaps others' * (len(values) >= _VALUES_SHOWN)}.{by_file} {_ADVICE}"
+        )
+
+    def _differ(self) -> bool:
+        first, second = self._by_side
+        is_complete = self._levels is not None or max(len(first), len(second)) < _VALUES_SHOWN
+        return is_complete and bool(first - second) and bool(second - first)
+
+    def _listing(self) -> str:
+        first, second = (
+            f"{sample.place} has {listed([level_text(value) for value in in_order(values)])}"
+            for sample, values in zip(self.features[0].samples, self._by_side, strict=True)
+        )
+        return f"Of its values, {first}, and {second}."
+
+    def require_one_spelling(self, rule: PositiveRule) -> None:
+        """Refuse a list of values that seems to miss the way in which some rows write them."""
+        if rule.signs not in _LISTS or len(self.values) <= 2:
+            return
+        first, second = self._by_side
+        named = self.values.intersection(rule.values)
+        is_one_sided = self._differ() and not (named & first and named & second)
+        are_two = len(first) == len(second) == 2
+        are_apart = self._levels is not None and (first.isdisjoint(second) or len(self.values) < 5)
+        if (is_one_sided and (are_two or are_apart)) or near_twins(named, self.values - named):
+            raise InvalidInput(
+                f"positive is {quoted(rule.text.removeprefix('= '))}, but {quoted(self._crowded)} "
+                f"is not written in one way. {self._listing()} List every positive spelling, "
+                "separated by commas, or write the labels alike."
+            )
+
+    def holds(self, value: Level) -> bool:
         """Say whether some cell has this value."""
-        if self._texts:
-            return any(value in map(_level, levels) for levels, _ in self._texts)
-        columns = (side for feature in self._features for side in feature.sides)
+        if self._levels is not None:
+            return value in self._levels
+        columns = (side for feature in self.features for side in feature.sides)
         return not isinstance(value, str) and any(
             ((column.signs(value) == 0) & ~column.missing).any() for column in columns
         )
 
-    def binary(self, rule: Rule) -> Binary:
-        sides = [self._binary_side(side, rule) for side in range(2)]
-        pairs = zip(self._features, *sides, strict=True)
-        return Binary([feature.having(both) for feature, *both in pairs], rule)
+    def are_classes(self) -> bool:
+        """Say whether the values are words or whole numbers, rather than scores."""
+        if self._levels is not None:
+            return all(isinstance(value, str) or value.denominator == 1 for value in self._levels)
+        with np.errstate(invalid="ignore"):
+            return all(
+                column.values.dtype.kind in "iu"
+                or (column.digits is None and ((column.values % 1 == 0) | column.missing).all())
+                for feature in self.features
+                for column in feature.sides
+            )
 
-    def _binary_side(self, side: int, rule: Rule) -> list[Column]:
-        if self._texts:
-            levels, codes = self._texts[side]
-            gaps = np.array([_is_gap(level) for level in levels], dtype=bool)
-            ones = np.array([not _is_gap(each) and rule.accepts(_level(each)) for each in levels])
-            return [Column.typed(ones[column], gaps[column]) for column in codes]
-        columns = []
-        for column in (feature.sides[side] for feature in self._features):
-            ones = np.zeros(len(column.values), dtype=bool)
+    def binary(self, rule: PositiveRule) -> list[Feature]:
+        """Return the features as categories: 0 for negative and 1 for positive."""
+        accepted = np.array([rule.accepts(value) for value in self._levels or ()], dtype=bool)
+
+        def ones(column: Column) -> Column:
+            if self._levels:
+                return Column.typed(accepted[column.values], column.missing)
+            found = np.zeros(len(column.values), dtype=bool)
             for value in rule.values:
                 signs = np.ones(1) if isinstance(value, str) else column.signs(value)
                 for sign in rule.signs:
-                    ones |= signs == sign
-            columns.append(Column.typed(ones, column.missing))
-        return columns
+                    found |= signs == sign
+            return Column.typed(found, column.missing)
 
-    def _first_values(self) -> tuple[set[Fraction | str], str]:
-        """Return values up to the column that brings a third, and that column's name."""
-        values: set[Fraction | str] = set()
-        for index, feature in enumerate(self._features):
-            for side, column in enumerate(feature.sides):
-                if self._texts:
-                    levels, codes = self._texts[side]
-                    texts = (levels[code] for code in np.unique(codes[index])[: 9 * _VALUES_SHOWN])
-                    values |= {_level(text) for text in texts if not _is_gap(text)}
+        return [
+            replace(feature, sides=list(map(ones, feature.sides)), categories=BINARY)
+            for feature in self.features
+        ]
+
+    def _first_values(self) -> tuple[list[set[Level]], str]:
+        """Return each side's values up to the column that brings a third, and its name."""
+        found: list[set[Level]] = [set(), set()]
+        for feature in self.features:
+            for values, column in zip(found, feature.sides, strict=True):
+                if self._levels is not None:
+                    codes = np.flatnonzero(np.bincount(column.values[~column.missing]))
+                    values |= {self._levels[code] for code in codes}
                 elif column.values.dtype != np.int8 or not _has_only(column, values):
                     values |= _some_numbers(column)
-            if len(values) > 2:
+            if len(found[0] | found[1]) > 2:
                 break
-        return values, feature.name
+        return found, feature.name
 
 
 def _as_bytes(column: Column) -> Column:
@@ -171,7 +216,7 @@ def _as_bytes(column: Column) -> Column:
     return replace(column, values=small) if (small == column.values).all() else column
 
 
-def _has_only(column: Column, values: set[Fraction | str]) -> bool:
+def _has_only(column: Column, values: set[Level]) -> bool:
     known = column.missing.copy()
     for value in values:
         if isinstance(value, Fraction) and value.denominator == 1:
@@ -179,26 +224,116 @@ def _has_only(column: Column, values: set[Fraction | str]) -> bool:
     return bool(known.all())
 
 
-def _some_numbers(column: Column) -> set[Fraction]:
-    numbers: set[Fraction] = set()
+def _some_numbers(column: Column) -> set[Level]:
+    numbers: set[Level] = set()
     left = ~column.missing
     while len(numbers) < _VALUES_SHOWN and left[row := int(left.argmax())]:
-        numbers.add(column.number(row))
+        value = column.values[row]
+        numbers.add(level(value) if is_infinite(value) else column.number(row))
         left &= ~column.same_as(row)
     return numbers
 
 
-def _level(cell: object) -> Fraction | str:
-    """Return a value as a number if it is one, and else as text without its letter case."""
-    value = meaning(cell)
-    if value is None or isinstance(value, str):
-        return str(cell).strip().casefold()
-    return to_fraction(value)
+def read_outcomes(
+    label: Feature | None, models: Sequence[Feature], positive: object, notes: list[str]
+) -> tuple[Feature | None, Sequence[Feature], str | None]:
+    """Return the label and the models as categories, and what positive means, if anything."""
+    labels = LabelColumns([label]) if label else None
+    predictions = LabelColumns(models) if models else None
+    groups = [group for group in (labels, predictions) if group]
+    rule = None if positive is None else _given_rule(positive, groups)
+    if predictions and not rule and not _are_two_classes(predictions, labels):
+        for group in groups:
+            if not group.are_classes():
+                raise group.refusal(in_order(group.values))
+        return *_as_classes(label, models, notes), None
+    if predictions:
+        used = _prediction_rule(predictions, labels, rule)
+        models = predictions.binary(used)
+        notes.append(f"A prediction is positive if it is {used.text.removeprefix('= ')}.")
+        if constant := [model.name for model in models if _constant(model.sides)]:
+            notes.append(f"These models predict the same on every row: {listed(constant)}.")
+    if labels is None:
+        return None, models, None
+    used = rule or labels.usual_rule(predictions)
+    (label,) = labels.binary(used)
+    meaning = f"{label.name} {used.text}"
+    for sample, side in zip(label.samples, label.sides, strict=True):
+        if sign := _constant([side]):
+            notes.append(f"{sample.place}: every label is {sign}, where positive is {meaning}.")
+    return label, models, meaning
 
 
-def _is_gap(text: str) -> bool:
-    return text.strip().lower() in MISSING_TEXT
+def _given_rule(positive: object, groups: Sequence[LabelColumns]) -> PositiveRule:
+    def occurs(value: Level) -> bool:
+        return any(group.holds(value) for group in groups)
+
+    rule = PositiveRule.of(positive, occurs)
+    for value in rule.values:
+        # A listed value that no cell has is most likely mistyped.
+        if (isinstance(value, str) or rule.signs == (0,)) and not occurs(value):
+            raise InvalidInput(
+                f"positive has {quoted(value)}, which no row has. Give values that occur, "
+                "separated by commas, or a comparison with a number, such as '>=6'."
+            )
+    for group in groups:
+        group.require_one_spelling(rule)
+    return rule
 
 
-def _written(value: Fraction | str) -> str:
-    return value if isinstance(value, str) else coordinate_text(value)
+def _are_two_classes(predictions: LabelColumns, labels: LabelColumns | None) -> bool:
+    """Predictions of 0 and 1 go with any two labels, and the other way round."""
+    groups = [predictions, labels or predictions]
+    if len(groups[0].values | groups[1].values) == 2:
+        return True
+    return all(len(each.values) <= 2 for each in groups) and any(each.is_coded for each in groups)
+
+
+def _prediction_rule(
+    predictions: LabelColumns, labels: LabelColumns | None, rule: PositiveRule | None
+) -> PositiveRule:
+    if rule and labels and predictions.is_coded and len(predictions.values | labels.values) > 2:
+        # A rule for grades, such as >= 6, is not meant for predictions that are 0 and 1 already.
+        rule = rule if len({rule.accepts(value) for value in predictions.values}) == 2 else None
+    return rule or predictions.usual_rule(labels)
+
+
+def _as_classes(
+    label: Feature | None, models: Sequence[Feature], notes: list[str]
+) -> tuple[Feature | None, Sequence[Feature]]:
+    """Number every class that is predicted or true, and check that all are written alike."""
+    spellings = spelt(models) + (spelt([label]) if label else [])
+    features, levels = categorised([*models, *([label] if label else [])], spellings)
+    groups = {
+        f"the predictions in {sample.place}": [both[side] for both in spellings[: len(models)]]
+        for side, sample in enumerate(models[0].samples)
+    }
+    for sample, side in zip(label.samples if label else (), spellings[-1], strict=False):
+        groups[f"the labels in {sample.place}"] = [side]
+    found = {
+        name: set(map(level, texts))
+        for name, sides in groups.items()
+        if (texts := {text for side in sides for text in side.texts})
+    }
+    for (name, some), (other_name, others) in combinations(found.items(), 2):
+        are_apart = some.isdisjoint(others) and min(len(some), len(others)) > 1
+        if are_apart or near_twins(some - others, others - some):
+            first, second = (listed(list(map(level_text, in_order(x)))) for x in (some, others))
+            raise InvalidInput(
+                f"The classes are not written in one way: {name} are {first}, but {other_name} "
+                f"are {second}. Write them alike."
+            )
+    notes.append(
+        f"There are {len(levels):,} classes: {listed(list(map(level_text, levels)))}. "
+        "Two models disagree where they predict different ones."
+    )
+    return features[-1] if label else None, features[: len(models)]
+
+
+def _constant(columns: Sequence[Column]) -> str | None:
+    """Say which outcome is the only one, if so. A rule that misses the values leads to that."""
+    cells = ones = 0
+    for column in columns:
+        cells += column.counts()[0]
+        ones += int(np.count_nonzero(column.values & ~column.missing))
+    return None if cells == 0 or 0 < ones < cells else BINARY[ones > 0]

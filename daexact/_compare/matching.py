@@ -83,9 +83,8 @@ class Matcher:
         """Return the column with this name, or else at this position from 1."""
         if isinstance(choice, str) and any(_key(choice) in places for places in self._places):
             return self._named(choice, option)
-        is_position = isinstance(choice, Integral) and not isinstance(choice, bool)
-        if is_position or (isinstance(choice, str) and re.fullmatch(r" *[0-9]{1,9} *", choice)):
-            position, target = int(str(choice)), self._samples[0]
+        if (position := as_position(choice)) is not None:
+            target = self._samples[0]
             if any(position in sample.number_labels for sample in self._samples):
                 raise InvalidInput(
                     f"{option} is {position}, which could be the frame's column of that name or a "
@@ -149,6 +148,19 @@ class Matcher:
                 )
             found.append((sample.names[positions[0]].strip(), positions[0]))
         return Match(found[0][0], (found[0][1], found[-1][1]))
+
+
+def called(sample: Sample, name: object) -> list[int]:
+    """Return the positions of a sample's columns that have this name."""
+    names = sample.names if isinstance(name, str) else None
+    return [place for place, each in enumerate(names or ()) if _key(each) == _key(str(name))]
+
+
+def as_position(choice: object) -> int | None:
+    """Return the position from 1 that a choice of column gives, unless it can only be a name."""
+    is_number = isinstance(choice, Integral) and not isinstance(choice, bool)
+    is_digits = isinstance(choice, str) and re.fullmatch(r" *[0-9]{1,9} *", choice)
+    return int(str(choice)) if is_number or is_digits else None
 
 
 def listed(names: Sequence[object]) -> str:

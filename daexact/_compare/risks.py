@@ -1,4 +1,4 @@
-"""Risks on two labelled samples. Each is one best-member question to the class."""
+"""Risks on the rows that have labels. Each is one question to the class."""
 
 from __future__ import annotations
 
@@ -9,20 +9,20 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from daexact._budget import progress
-from daexact._compare.witnesses import Wording
-from daexact._exact.vectors import narrowed
-from daexact.classes import Family
+from daexact._compare.candidates import Candidates
+from daexact._compare.features import Feature, Sides
+from daexact._compare.weights import RowWeights
+from daexact.errors import InvalidInput
 
 
 @dataclass(frozen=True)
 class Fit:
-    """A hypothesis, described as in a `Witness`, and its risk on each sample."""
+    """A hypothesis, described as in a witness, and its risk on each sample that has labels."""
 
     hypothesis: Mapping[str, Any]
-    target_risk: Fraction
+    target_risk: Fraction | None
     source_risk: Fraction
 
     def fields(self) -> dict[str, object]:
@@ -34,38 +34,64 @@ class Risks:
     """The best hypothesis for both samples, for the target, and for the source.
 
     Of those that tie on the source, `source_best` does best on the target and `source_worst` worst.
+    A target without labels leaves `joint` and `target` None.
     """
 
-    joint: Fit
-    target: Fit
+    joint: Fit | None
+    target: Fit | None
     source_best: Fit
     source_worst: Fit
+    rows: Sides
+    """How many rows have a label."""
+    hdh: Fraction
+    """That of the rows which the risks are about, so that the bound on them holds."""
 
     @property
-    def lambda_star(self) -> Fraction:
+    def lambda_star(self) -> Fraction | None:
+        if self.joint is None or self.joint.target_risk is None:
+            return None
         return self.joint.target_risk + self.joint.source_risk
+
+    @property
+    def bound(self) -> Fraction | None:
+        """R1(h) + hdh + λ*, for the best source hypothesis."""
+        if self.lambda_star is None:
+            return None
+        return self.source_best.source_risk + self.hdh + self.lambda_star
 
 
 def find_risks(
-    family: Family, target: NDArray[np.uint8], source: NDArray[np.uint8], wording: Wording
+    candidates: Candidates, label: Feature, every_row: RowWeights, hdh: Fraction
 ) -> Risks:
-    """`family` predicts on the target's rows, then the source's; the arrays are their labels."""
-    labels, sizes = np.concatenate([target, source]) != 0, (len(target), len(source))
+    """`hdh` is that of `every_row`."""
+    labels = np.concatenate([side.values for side in label.sides])
+    weights = every_row.without(label.gaps)
+    target_total, source_total = weights.totals
+    if source_total == 0:
+        raise InvalidInput(f"{label.samples[1].place}: no row that is compared has a label.")
 
-    def least(costs: tuple[int, int]) -> Fit:
+    def least(target_price: int, source_price: int) -> Fit:
         """Return the hypothesis whose errors cost least, at these prices in the two samples."""
-        weights = np.repeat(costs, sizes)
-        np.negative(weights, out=weights, where=~labels)
-        member = family.best(narrowed(weights))[1]
-        del weights
-        wrong = np.split(wording.ones(member) != labels, sizes[:1])
+        member = candidates.cheapest(labels, weights.priced(target_price, source_price))
+        target, source = weights.shares(member.predictions() != labels)
         advance(1)
-        risks = [Fraction(int(np.count_nonzero(part)), len(part)) for part in wrong]
-        return Fit(wording.hypothesis(member), *risks)
+        return Fit(member.described(), target if target_total else None, source)
 
-    scale = math.lcm(*sizes)
-    # One source error outweighs all the target's, which therefore only break ties.
-    heavy = sizes[0] + 1
+    rows = Sides(*(side.counts()[0] for side in label.sides))
+    if label.gaps is not None:
+        # A target without labels keeps all its rows, since the bound is then about them.
+        unlabelled = label.gaps.copy()
+        unlabelled[: label.rows.target] &= target_total > 0
+        if unlabelled.any():
+            kept = every_row.without(unlabelled)
+            profiles = [candidates.profile(feature, kept) for feature in candidates.features]
+            hdh = candidates.witnesses(kept, profiles)["hdh"].value
     with progress("Finding the least risks", 4) as advance:
-        joint = least((scale // sizes[0], scale // sizes[1]))
-        return Risks(joint, least((1, 0)), least((1, heavy)), least((-1, heavy)))
+        if target_total == 0:
+            best = least(0, 1)
+            return Risks(None, None, best, best, rows, hdh)
+        scale = math.lcm(target_total, source_total)
+        joint = least(scale // target_total, scale // source_total)
+        # One source error outweighs all the target's, which therefore only break ties.
+        heavy = target_total + 1
+        return Risks(joint, least(1, 0), least(1, heavy), least(-1, heavy), rows, hdh)

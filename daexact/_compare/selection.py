@@ -1,36 +1,58 @@
-"""From two samples and the user's choices to complete rows of numbers."""
+"""From two samples and the user's choices to the columns that are compared."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from daexact import limits
-from daexact._compare.features import Feature
-from daexact._compare.labels import Binary, Outcomes, Rule
+from daexact._compare.categories import (
+    categorised,
+    mixes_numbers,
+    spelling_notes,
+    spelt,
+    why_no_category,
+)
+from daexact._compare.domains import GivenDomain
+from daexact._compare.estimators import predicted_on_columns
+from daexact._compare.features import Feature, Sides
+from daexact._compare.labels import read_outcomes
 from daexact._compare.matching import LeftOut, Match, Matcher, listed
-from daexact._compare.readers.columns import Column, Sample
+from daexact._compare.readers.columns import Sample
+from daexact._compare.readers.frames import FrameSample
+from daexact._compare.roles import Roles
+from daexact._compare.weights import RowWeights, read_weights, require_weights
 from daexact._exact.vectors import as_list
+from daexact.classes import AllFunctions, HypothesisClass, Stumps
 from daexact.errors import InvalidInput, quoted
 
+_FEW_ROWS = 20
+"""On so few rows, a model may well predict each class once."""
 
-class Sides(NamedTuple):
-    """A count for each sample."""
 
-    target: int
-    source: int
+@dataclass(frozen=True)
+class Choices:
+    """What the user asked for. `roles` names the columns that are not compared, such as a label."""
+
+    hypotheses: HypothesisClass | None
+    """None where the class is models: the columns themselves, or else `estimators`."""
+    estimators: Mapping[str, Any] | None
+    columns: object
+    roles: Mapping[str, object]
+    positive: object
 
 
 @dataclass(frozen=True)
 class Selection:
-    """The chosen columns on the rows that have them all, and an account of everything else."""
+    """The chosen columns on the rows that have any of them, and an account of everything else."""
 
     features: Sequence[Feature]
     label: Feature | None
+    weights: RowWeights
     positive: str | None
     rows_left_out: Sides
     missing: dict[str, Sides]
@@ -38,168 +60,194 @@ class Selection:
     notes: Sequence[str]
 
 
-def select(
-    samples: Sequence[Sample],
-    label_samples: Sequence[Sample],
-    *,
-    columns: object,
-    label: object,
-    positive: object,
-    predictions: bool,
-    by_value: bool,
-) -> Selection:
-    """Read what is needed. `by_value` asks for exact values where an exact order would not do."""
-    rule = None if positive is None else Rule.of(positive)
-    if rule and label is None and not label_samples and not predictions:
-        raise InvalidInput("positive is given without a label. Name its column with --label.")
-    for sample in samples:
-        limits.COLUMNS.enforce(sample.width, sample.place)
-    matcher = Matcher(*samples)
-    labelled = None if label is None else matcher.chosen(label, "label")
-    matches, left_out = matcher.every() if columns is None else (_chosen(matcher, columns), [])
-    if labelled is not None:
-        others = [match for match in matches if match.positions != labelled.positions]
-        if not others or (columns is not None and len(others) < len(matches)):
-            raise InvalidInput(
-                f"{quoted(labelled.name)} is the label, so it cannot be a column to compare. "
-                "Choose others with --columns."
-            )
-        matches = [*others, labelled]
-    features = _read(samples, matches)
-    outcome = features.pop() if labelled else _given_labels(label_samples, features[0])
+def select(domains: Sequence[GivenDomain], choices: Choices, notes: list[str]) -> Selection:
+    """Read what is needed of a target and one source, and add to a copy of `notes`."""
+    for domain in domains:
+        limits.COLUMNS.enforce(domain.sample.width, domain.sample.place)
+    roles = Roles(domains, choices.roles)
+    matches, left_out = _matches(roles, choices.columns)
+    features, label, weights = roles.read(matches)
+    notes = [*_reading_notes(domains, roles.matcher), *notes, *roles.notes]
+    is_chosen = choices.columns is not None
+    if choices.estimators:
+        features, is_chosen = _predictions(choices.estimators, domains, features), True
+    if not is_chosen:
+        features = _without(features, [feature.objection() for feature in features], left_out)
+    if choices.hypotheses is None:
+        if not is_chosen:
+            features = _models(features, left_out, are_scores=choices.positive is not None)
+    else:
+        features = _values(features, choices.hypotheses, None if is_chosen else left_out, notes)
+    if not features:
+        name, reason = left_out[-1]
+        raise InvalidInput(f"No column can be compared: {quoted(name)} {reason}.")
+    models: Sequence[Feature] = features if choices.hypotheses is None else []
+    label, models, positive = read_outcomes(label, models, choices.positive, notes)
+    features = list(models or features)
+    if weights:
+        weights = weights.ordered(by_value=True)
+        require_weights(weights)
+    kept = _rows_with_a_value(features)
+    row_weights = RowWeights(features[0].keeping(kept).rows)
+    if weights:
+        row_weights = read_weights(weights.keeping(kept))
+        if row_weights.values is None:
+            notes.append("The weights are equal within each sample, so they change nothing.")
+    return Selection(
+        features=[feature.keeping(kept) for feature in features],
+        label=label and label.keeping(kept),
+        weights=row_weights,
+        positive=positive,
+        rows_left_out=Sides(*(0 if rows is None else int((~rows).sum()) for rows in kept)),
+        missing=_missing(features, label),
+        columns_left_out=left_out,
+        notes=notes,
+    )
+
+
+def _matches(roles: Roles, columns: object) -> tuple[list[Match], list[LeftOut]]:
     if columns is None:
-        features = _usable(features, left_out, predictions)
+        matches, left_out = roles.matcher.every()
+    else:
+        names = [columns] if isinstance(columns, str | int) else as_list(columns, "columns")
+        if len(names) == 0:
+            raise InvalidInput(
+                "columns is empty. Name at least one, or leave it out to use them all."
+            )
+        matches = list(dict.fromkeys(roles.matcher.chosen(name, "columns") for name in names))
+        left_out = []
+    others = [match for match in matches if roles.of(match) is None]
+    if not others or (columns is not None and len(others) < len(matches)):
+        taken = next(match for match in matches if roles.of(match))
+        raise InvalidInput(
+            f"{quoted(taken.name)} is the {roles.of(taken)}, so it cannot be a column to compare. "
+            "Choose others with --columns."
+        )
+    return others, left_out
+
+
+def _reading_notes(domains: Sequence[GivenDomain], matcher: Matcher) -> list[str]:
+    samples = list(dict.fromkeys(domain.whole for domain in domains))
     notes = [f"{sample.place}: {note}." for sample in samples for note in sample.notes]
-    if not matcher.by_name and (samples[0].width > 1 or any(each.names for each in samples)):
+    has_choice = samples[0].width > 1 or any(sample.names for sample in samples)
+    if not matcher.by_name and len(samples) > 1 and has_choice:
         unnamed = " and ".join(dict.fromkeys(s.place for s in samples if s.names is None))
         notes.append(f"Columns are matched by position: there is no header in {unnamed}.")
         notes += [f"{s.place}: the header is {listed(s.names)}." for s in samples if s.names]
-    labels = None if outcome is None else Outcomes([outcome])
-    models = Outcomes(features) if predictions else None
-    if rule is not None:
-        _require_met(rule, [each for each in (labels, models) if each])
-    if models is None:
-        features = [_numeric(feature, by_value) for feature in features]
-    else:
-        features, used = _binary_predictions(models, labels, rule)
-        notes.append(f"A prediction is positive if it is {used.text.removeprefix('= ')}.")
-        if constant := [f.name for f in features if _constant(f.sides)]:
-            notes.append(f"These models predict the same on every row: {listed(constant)}.")
-    meaning = None
-    if labels is not None:
-        (outcome,), used = labels.binary(rule or labels.usual_rule(models))
-        meaning = f"{outcome.name} {used.text}"
-        for sample, side in zip(samples, outcome.sides, strict=True):
-            if sign := _constant([side]):
-                notes.append(f"{sample.place}: every label is {sign}, where positive is {meaning}.")
-    return _complete(Selection(features, outcome, meaning, Sides(0, 0), {}, left_out, notes))
+    return notes
 
 
-def _chosen(matcher: Matcher, columns: object) -> list[Match]:
-    choices = [columns] if isinstance(columns, str | int) else as_list(columns, "columns")
-    if len(choices) == 0:
-        raise InvalidInput("columns is empty. Name at least one, or leave it out to use them all.")
-    return list(dict.fromkeys(matcher.chosen(choice, "columns") for choice in choices))
+def _predictions(
+    models: Mapping[str, Any], domains: Sequence[GivenDomain], features: Sequence[Feature]
+) -> list[Feature]:
+    samples: list[Sample] = [
+        FrameSample(predicted_on_columns(models, domain, features, side), domain.sample.place)
+        for side, domain in enumerate(domains)
+    ]
+    sides = [sample.read(range(len(models))) for sample in samples]
+    return [
+        Feature(Match(name, (position, position)), samples, both)
+        for position, (name, *both) in enumerate(zip(models, *sides, strict=True))
+    ]
 
 
-def _read(samples: Sequence[Sample], matches: Sequence[Match]) -> list[Feature]:
-    sides = []
-    for side, sample in enumerate(samples):
-        sides.append(sample.read([match.positions[side] for match in matches]))
-        if len(sides[-1][0].values) == 0:
-            raise InvalidInput(f"{sample.place} has no rows of data.")
-    return [Feature(match, samples, both) for match, *both in zip(matches, *sides, strict=True)]
+def _without(
+    features: Sequence[Feature], reasons: Sequence[str | None], left_out: list[LeftOut]
+) -> list[Feature]:
+    """Return the features that have no reason against them, and add the others to `left_out`."""
+    pairs = list(zip(features, reasons, strict=True))
+    left_out += [LeftOut(feature.name, reason) for feature, reason in pairs if reason]
+    return [feature for feature, reason in pairs if not reason]
 
 
-def _given_labels(samples: Sequence[Sample], beside: Feature) -> Feature | None:
-    if not samples:
-        return None
-    (labels,) = _read(samples, [Match("label", (0, 0))])
-    for side, sample in enumerate(samples):
-        found, rows = len(labels.sides[side].values), len(beside.sides[side].values)
-        if (found, sample.width) != (rows, 1):
-            raise InvalidInput(
-                f"{sample.place} is {found:,} × {sample.width}, but it must be one label for each "
-                f"of the {rows:,} rows of {beside.samples[side].place}."
-            )
-    return labels
+def _example(feature: Feature) -> str:
+    place, cell = feature.first_text() or ("", "")
+    return f"such as {quoted(cell)} ({place})"
 
 
-def _usable(features: list[Feature], left_out: list[LeftOut], predictions: bool) -> list[Feature]:
-    """Return the columns that can be compared, and add the others to `left_out`."""
-    if predictions and 2 * sum(feature.is_text for feature in features) > len(features):
-        return features  # The models predict names.
-    usable = []
+def _models(features: list[Feature], left_out: list[LeftOut], *, are_scores: bool) -> list[Feature]:
+    """Leave out text among models that predict numbers, and identifiers among any."""
+    if 2 * sum(feature.is_text for feature in features) <= len(features):
+        for feature in features:
+            if feature.is_text:
+                feature.refuse_numerals()
+        reasons = [f"is text, {_example(f)}" if f.is_text else None for f in features]
+        features = _without(features, reasons, left_out)
+    suspects = [
+        feature
+        for feature in features
+        if (min(feature.rows) > _FEW_ROWS or feature.is_named_like_an_id)
+        and (feature.is_text or (not are_scores and feature.could_count_rows()))
+    ]
+    doubts = dict(zip(map(id, suspects), map(why_no_category, spelt(suspects)), strict=True))
+    found = [doubts.get(id(feature)) for feature in features]
+    if 2 * sum(map(bool, found)) > len(features):  # There are many classes, and few rows.
+        return features
+    reasons = [doubt and f"looks like an identifier: {doubt}" for doubt in found]
+    return _without(features, reasons, left_out)
+
+
+def _values(
+    features: Sequence[Feature],
+    hypotheses: HypothesisClass,
+    left_out: list[LeftOut] | None,
+    notes: list[str],
+) -> list[Feature]:
+    """Return numbers, times and categories. Without `left_out`, none may be passed over."""
+    by_value = bool(hypotheses.options().keys() - {"count"})
+    words = [feature for feature in features if feature.is_text and not feature.is_dated]
+    for feature in words:
+        feature.refuse_numerals()
+    has_categories = isinstance(hypotheses, Stumps | AllFunctions)
+    spellings = dict(zip(map(id, words), spelt(words if has_categories else []), strict=False))
+    found = []
     for feature in features:
-        if reason := feature.objection():
-            left_out.append(LeftOut(feature.name, reason))
+        both = spellings.get(id(feature))
+        is_category = both is not None and not mixes_numbers(feature, both)
+        if both and is_category:
+            if left_out is not None and not (both[0].texts and both[1].texts):
+                empty = feature.samples[bool(both[0].texts)]
+                left_out.append(LeftOut(feature.name, f"has no values in {empty.place}"))
+            elif left_out is not None and (doubt := why_no_category(both)):
+                reason = f"holds identifiers or free text, {_example(feature)}: {doubt}"
+                left_out.append(LeftOut(feature.name, reason))
+            else:
+                notes += spelling_notes(feature, both)
+                found += categorised([feature], [both])[0]
+        elif feature.is_text and left_out is not None and len(features) > 1:
+            reason = "mixes numbers with text" if both else "is text"
+            order = "" if both else f", and the class {hypotheses.name!r} needs numbers"
+            left_out.append(LeftOut(feature.name, f"{reason}, {_example(feature)}{order}"))
         else:
-            usable.append(feature)
-    if not usable:
-        if len(features) == 1:
-            features[0].with_times().require_numbers()
-        name, reason = left_out[-1]
-        raise InvalidInput(f"No column has numbers in both samples: {quoted(name)} {reason}.")
-    return usable
+            feature = feature.with_times()
+            feature.require_numbers()
+            found.append(feature.ordered(by_value=by_value))
+    return found
 
 
-def _numeric(feature: Feature, by_value: bool) -> Feature:
-    feature = feature.with_times()
-    feature.require_numbers()
-    return feature.ordered(by_value=by_value)
-
-
-def _require_met(rule: Rule, outcomes: Sequence[Outcomes]) -> None:
-    """A listed value that no cell has is most likely mistyped."""
-    for value in rule.values:
-        is_listed = isinstance(value, str) or rule.signs == (0,)
-        if is_listed and not any(each.holds(value) for each in outcomes):
-            raise InvalidInput(
-                f"positive has {quoted(value)}, which no row has. Give values that occur, "
-                "separated by commas, or a comparison with a number, such as '>=6'."
-            )
-
-
-def _binary_predictions(models: Outcomes, labels: Outcomes | None, rule: Rule | None) -> Binary:
-    if rule and labels and models.is_coded and len(models.values | labels.values) > 2:
-        # A rule for grades, such as >= 6, is not meant for predictions that are 0 and 1 already.
-        sides = {rule.accepts(value) for value in models.values}
-        rule = rule if len(sides) == 2 else None
-    return models.binary(rule or models.usual_rule(labels))
-
-
-def _constant(columns: Sequence[Column]) -> str | None:
-    """Say which outcome is the only one, if so. A rule that misses the values leads to that."""
-    cells = ones = 0
-    for column in columns:
-        cells += column.counts()[0]
-        ones += int(np.count_nonzero(column.values & ~column.missing))
-    return "negative" if ones == 0 else "positive" if ones == cells else None
-
-
-def _complete(selection: Selection) -> Selection:
-    """Leave out the rows that miss a chosen value."""
-    label = selection.label
-    needed = [*selection.features, *([label] if label else [])]
-    counts = [Sides(*(int(np.count_nonzero(s.missing)) for s in f.sides)) for f in needed]
-    missing = {f.name: count for f, count in zip(needed, counts, strict=True) if any(count)}
+def _rows_with_a_value(features: Sequence[Feature]) -> list[NDArray[np.bool_] | None]:
+    """Return the rows to keep of each sample, or None to keep them all."""
+    for feature in features:
+        if all(side.missing.all() for side in feature.sides):
+            raise InvalidInput(f"{quoted(feature.name)} has no values in either sample.")
     kept: list[NDArray[np.bool_] | None] = []
-    for side, sample in enumerate(needed[0].samples):
-        rows = np.ones(len(needed[0].sides[side].values), dtype=bool)
-        for feature, count in zip(needed, counts, strict=True):
-            if count[side]:
-                rows &= ~feature.sides[side].missing
-        if not rows.any():
-            worst = max(missing, key=lambda name: missing[name][side])
-            raise InvalidInput(
-                f"{sample.place}: every row misses a chosen value; {quoted(worst)} is missing in "
-                f"{missing[worst][side]:,} of {len(rows):,}. Choose fewer with --columns."
-            )
-        kept.append(None if rows.all() else rows)
-    return replace(
-        selection,
-        features=[feature.keeping(kept) for feature in selection.features],
-        label=label and label.keeping(kept),
-        rows_left_out=Sides(*(0 if rows is None else int((~rows).sum()) for rows in kept)),
-        missing=missing,
-    )
+    for side, sample in enumerate(features[0].samples):
+        empty = features[0].sides[side].missing
+        for feature in features[1:]:
+            if empty.any():
+                empty = empty & feature.sides[side].missing
+        if empty.all():
+            names = listed([feature.name for feature in features])
+            raise InvalidInput(f"{sample.place}: every row misses {names}. Choose other columns.")
+        kept.append(~empty if empty.any() else None)
+    return kept
+
+
+def _missing(features: Sequence[Feature], label: Feature | None) -> dict[str, Sides]:
+    counts = {
+        feature.name: Sides(*(int(np.count_nonzero(side.missing)) for side in feature.sides))
+        for feature in [*features, *([label] if label else [])]
+    }
+    if label and counts[label.name].target == label.rows.target:  # It has no labels to miss.
+        counts[label.name] = counts[label.name]._replace(target=0)
+    return {name: count for name, count in counts.items() if any(count)}

@@ -3,6 +3,7 @@
 import csv
 import signal
 import sys
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -13,19 +14,30 @@ from daexact.classes import CLASSES, class_named
 from daexact.cli.common import draw, finish, force_option, json_option, plot_option
 
 
-def _names(ctx: click.Context, option: click.Parameter, given: str | None) -> list[str] | None:
+def _names(ctx: click.Context, option: click.Parameter, given: Sequence[str]) -> list[str] | None:
     """Split at commas, but for those inside double quotes, as in a file's header."""
-    if given is None:
-        return None
-    return next(csv.reader([" ".join(given.splitlines())], skipinitialspace=True))
+    lists = (csv.reader([" ".join(each.splitlines())], skipinitialspace=True) for each in given)
+    return [name for names in lists for name in next(names)] if given else None
 
 
 @click.command("compare")
-@click.option("--target", metavar="FILE", required=True, help="The target sample: CSV or Parquet.")
-@click.option("--source", metavar="FILE", required=True, help="The source sample.")
+@click.argument("data", metavar="[FILE]", required=False)
+@click.option("--target", metavar="FILE", required=True, help="The target sample.")
+@click.option("--source", metavar="FILE", multiple=True, help="A source sample. May be repeated.")
 @click.option(
-    "--columns", metavar="A,B", callback=_names, help="Names, or positions from 1. Default: all."
+    "--by",
+    metavar="COL",
+    help="The column that names each row's domain, if one FILE holds them all. Then --target and "
+    "--source take its values, and by default every other value is a source.",
 )
+@click.option(
+    "--columns",
+    metavar="A,B",
+    multiple=True,
+    callback=_names,
+    help="Names, or positions from 1. May be repeated. Default: all.",
+)
+@click.option("--weights", metavar="COL", help="The column of each row's weight.")
 @click.option("--label", metavar="COL", help="The label's column. Adds risks and lambda_star.")
 @click.option("--positive", metavar="RULE", help="Which labels are positive: '>=6', or a,b.")
 @click.option(
@@ -37,7 +49,7 @@ def _names(ctx: click.Context, option: click.Parameter, given: str | None) -> li
     "Under table, each column is a model's predictions.",
 )
 @click.option("--count", metavar="K", help="With --class intervals: unions of up to K.")
-@click.option("--confidence", metavar="C", default="0.95", help="Of each interval. Default: 0.95.")
+@click.option("--confidence", metavar="C", default="0.95", help="Of each answer. Default: 0.95.")
 @click.option("--header/--no-header", default=None, help="Whether the first row holds names.")
 @click.option("--separator", metavar="CHAR", help="What separates values, such as ';' or tab.")
 @click.option("--decimal", metavar="MARK", help="'.' or ','. The other may then group thousands.")
@@ -46,6 +58,7 @@ def _names(ctx: click.Context, option: click.Parameter, given: str | None) -> li
 @force_option
 @json_option
 def command(
+    source: Sequence[str],
     class_name: str,
     count: str | None,
     separator: str | None,
@@ -54,15 +67,12 @@ def command(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Compute the exact divergences of two samples, and the rule that separates them."""
-    if plot is not None:
-        from daexact.report.figures import figure_format
-
-        figure_format(plot, overwrite=force)
+    """Compute the exact divergences of samples, and test whether their shift is real."""
     # Left to its default, a job scheduler's SIGTERM would leave the copies of the files behind.
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     click.get_current_context().call_on_close(partial(signal.signal, signal.SIGTERM, before))
     result = compare(
+        **({"sources": source} if len(source) > 1 else {"source": next(iter(source), None)}),
         hypotheses=class_name if count is None else class_named(class_name, {"count": count}),
         separator="\t" if separator in ("tab", "\\t") else separator,
         **options,

@@ -19,6 +19,7 @@ _DRAWERS = {
     "Measurement": "case_figure.draw",
     "Exponent": "exponent_figure.draw",
     "Comparison": "sample_figure.draw",
+    "SourceComparisons": "sample_figure.draw_sources",
     "ErmLaws": "sampling_figures.draw_laws",
     "AlphaChoice": "sampling_figures.draw_choice",
     "Progression": "sampling_figures.draw_progression",

@@ -149,7 +149,6 @@ def test_first_column(write, content, options, expected):
         ("x,y\n1,2\n1e999999999,4\n", "the limit is"),
         ('x,y\n1,2\n"3,4\n5,6\n', "quote"),
         ("x,x\n1,2\n", "several columns called 'x'"),
-        ("x,y\n1,\n,2\n", "every row misses a chosen value"),
         (b"\x01\x02\x03\x04\0\0", "neither text nor Parquet"),
         (b"PK\x03\x04\0\0", "is a spreadsheet"),
         (gzip.compress(b"1\n", mtime=0), "is compressed"),
@@ -275,11 +274,6 @@ def test_numpy_files_are_read_and_never_unpickled(tmp_path):
         dx.compare(target=tmp_path / "a.npz", source=FRAME)
 
 
-def test_losing_most_rows_names_the_way_out(write):
-    path = write("x,y\n1,?\n2,?\n3,1\n")
-    assert "Most gaps are in 'y' (4)" in str(dx.compare(target=path, source=path))
-
-
 def test_a_first_row_of_text_and_gaps_is_not_a_header(write):
     path = write("Al,?\nBo,2\nCy,3\n")
     result = dx.compare(target=path, source=path)
@@ -312,9 +306,9 @@ def test_what_is_left_out_is_named(write):
     gaps = "".join(f"{gap},Bo,1,\n" for gap in ("", "?", "NA", "NaN", "null", "None", " n/a "))
     target = write(f"Ward 3\nx,name,extra,void\n1,Al,1,\n{gaps}")
     result = dx.compare(target=target, source=write("x,name,void\n1,Cy,1\n"))
-    assert (result.rows, result.rows_left_out, result.missing) == ((1, 1), (7, 0), {"x": (7, 0)})
+    assert (result.rows, result.rows_left_out, result.missing) == ((8, 1), (0, 0), {"x": (7, 0)})
     text = str(result)
-    for part in ("'name' is text, such as 'Al'", "'extra' is in", "'void' has no", "'Ward 3'"):
+    for part in ("categories: 'name'", "'extra' is in", "'void' has no", "'Ward 3'"):
         assert part in text
 
 

@@ -68,7 +68,8 @@ def test_column_types_are_exact_and_gaps_are_counted(tmp_path, kind):
 )
 def test_containers(target):
     result = dx.compare(target=target, source={"a": [1], "b": [0.5]})
-    assert (result.hdh, result.rows, result.rows_left_out) == (0, (1, 1), (1, 0))
+    assert (result.hdh, result.rows) == (Fraction(1, 2), (2, 1))
+    assert list(result.missing.values()) == [(1, 0)]
 
 
 @pytest.mark.parametrize(
@@ -114,7 +115,8 @@ def test_mixed_types_compare_exactly():
 
 def test_dates_are_compared_when_chosen(write, tmp_path):
     days = [date(2024, 1, 30), date(2024, 1, 31), None]
-    source = {"day": ["2024-01-31T01:00:00+01:00", datetime(2024, 2, 1, tzinfo=UTC)], "x": [1, 1]}
+    zoned = {"day": ["2024-01-31T01:00:00+01:00", datetime(2024, 2, 1, tzinfo=UTC)], "x": [1, 1]}
+    plain = {"day": ["2024-01-31 00:00", date(2024, 2, 1)], "x": [1, 1]}
     polars = pl.DataFrame({"day": days, "x": 1})
     for target in (
         polars,
@@ -122,15 +124,16 @@ def test_dates_are_compared_when_chosen(write, tmp_path):
         saved(polars, tmp_path / "p"),
         write(polars.write_csv()),
     ):
+        source = zoned if isinstance(target, pd.DataFrame) else plain
         assert "'day' holds dates" in str(dx.compare(target=target, source=source))
         result = dx.compare(target=target, source=source, columns="day", hypotheses="thresholds")
         assert (result.dh, result.witnesses["dh"].rule) == (Fraction(1, 2), "day ≤ 2024-01-30")
 
 
-def test_text_and_nested_columns_are_named(tmp_path):
+def test_nested_columns_are_named(tmp_path):
     frame = pl.DataFrame({"x": [1], "kind": pl.Series(["a"], dtype=pl.Categorical), "v": [[1, 2]]})
     result = dx.compare(target=frame, source=saved(frame, tmp_path / "p"))
-    assert [name for name, _ in result.columns_left_out] == ["kind", "v"]
+    assert [name for name, _ in result.columns_left_out] == ["v"]
 
 
 @pytest.mark.parametrize(
@@ -144,7 +147,7 @@ def test_text_and_nested_columns_are_named(tmp_path):
         (np.zeros((1, 1, 1)), "rows by columns"),
         ([1, 2, "3o"], r"row 3 \(index 2\): 'column 1' is '3o'"),
         (np.array([1j]), "not a number"),
-        (np.array(["2024-01-01"], "datetime64[D]"), "among dates"),
+        (np.array(["2024-01-01"], "datetime64[D]"), "holds dates or times"),
     ],
 )
 def test_bad_samples_are_named(target, message):

@@ -73,7 +73,8 @@ def test_labels_beside_arrays_and_missing_labels():
     result = dx.compare(
         target=[0, 1, 2], source=[0, 1], target_labels=["b", None, "a"], source_labels=["a", "b"]
     )
-    assert (result.rows, result.lambda_star) == ((2, 2), Fraction(1, 2))
+    assert (result.rows, result.lambda_star) == ((3, 2), Fraction(1, 2))
+    assert result.risks.rows == (2, 2)
 
 
 @pytest.mark.parametrize(
@@ -123,9 +124,60 @@ def test_scores_need_a_rule():
 
 
 def test_a_rule_that_leaves_one_outcome_is_pointed_out():
-    target, source = {"x": [0, 1], "y": ["no", "yes"]}, {"x": [0, 1, 2], "y": ["N", "Y", "?"]}
+    target, source = {"x": [0, 1], "y": ["no", "yes"]}, {"x": [0, 1, 2], "y": ["No", "no", "?"]}
     result = dx.compare(target=target, source=source, label="y", positive="yes")
     assert result.notes == ["source: every label is negative, where positive is y = yes."]
     frame = {"id": ["a", "b"], "m": ["cat", "dog"]}
     result = dx.compare(target=frame, source=frame, hypotheses="table", positive="cat")
     assert "These models predict the same on every row: 'id'." in result.notes
+
+
+@pytest.mark.parametrize(
+    ("target", "source", "positive"),
+    [
+        (["low.", "high."], ["low", "high"], "high"),
+        (["low.", "high."], ["low", "high"], "!=low"),
+        (["low.", "high."], ["low", "high"], None),
+        (["low", "high", "high."], ["low", "high"], "high"),
+        (["N", "Y"], ["no", "yes"], "yes"),
+        (["no", "y"], ["no", "yes"], "yes"),
+        (["no", "yes"], [0, 1], 1),
+        ([2, 4], [0, 1], 1),
+    ],
+)
+def test_labels_written_in_two_ways_are_listed_by_sample(target, source, positive):
+    frames = [{"x": range(len(labels)), "y": labels} for labels in (target, source)]
+    with pytest.raises(dx.InvalidInput, match=r"target has '.*', and source has '"):
+        dx.compare(target=frames[0], source=frames[1], label="y", positive=positive)
+
+
+def test_both_spellings_may_be_listed():
+    target, source = ({"x": [0, 1], "y": y} for y in (["low.", "high."], ["low", "high"]))
+    result = dx.compare(target=target, source=source, label="y", positive="high,high.")
+    assert result.risks.target.hypothesis["rule"] == "x > 0"
+
+
+@pytest.mark.parametrize("value", ["<30", ">=5", "!=", "=1", "yes, often"])
+def test_a_label_that_reads_like_a_rule_is_a_label(value):
+    assert errors([value, value, ">30", "NO"], positive=value) == 0
+
+
+def test_models_may_predict_any_number_of_classes(write, run_json):
+    target = write("id,a,b,y\nr1,cat,cat,cat\nr2,dog,owl,dog\nr3,owl,dog,owl\n")
+    source = write("id,a,b,y\nr4,cat,cat,cat\nr5,dog,dog,Dog\nr6,owl,owl,cat\n")
+    options = ("--target", target, "--source", source, "--class", "table", "--label", "y")
+    found = run_json("compare", *options)
+    assert (found["dh"], found["hdh"], found["lambda_star"]) == ("0", "2/3", "1/3")
+    assert [each["name"] for each in found["columns_left_out"]] == ["id"]
+
+
+def test_classes_written_in_two_ways_are_refused():
+    frame = {"m": [0, 1, 2], "y": ["cat", "dog", "owl"]}
+    with pytest.raises(dx.InvalidInput, match="are '0', '1', '2', but the labels in target are"):
+        dx.compare(target=frame, source=frame, label="y", hypotheses="table")
+
+
+def test_row_numbers_are_no_model():
+    frame = {"n": range(30), "a": [0, 1] * 15, "b": [0, 0, 1] * 10}
+    result = dx.compare(target=frame, source=frame, hypotheses="table")
+    assert [name for name, _ in result.columns_left_out] == ["n"]

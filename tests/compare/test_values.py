@@ -108,7 +108,7 @@ def test_command_takes_unions_and_quoted_names(write, run_json):
         ({"columns": ["agee"]}, "Did you mean 'age'"),
         ({"columns": ["y"], "label": "y"}, "is the label"),
         ({"positive": ">0"}, "without a label"),
-        ({"target_labels": [0, 1]}, "both target_labels and source_labels"),
+        ({"target_labels": [0, 1]}, "Give source_labels too"),
         ({"target_labels": [0], "source_labels": [0, 1]}, "each of the 2 rows"),
         ({"decimal": ";"}, "must be '.' or ','"),
         ({"separator": "ab"}, "one character"),

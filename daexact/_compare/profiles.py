@@ -1,0 +1,127 @@
+"""One column alone: its stumps, and the divergences under them."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from daexact._compare.features import Feature
+from daexact._compare.weights import RowWeights
+from daexact._compare.witnesses import Bands
+from daexact._exact.points import Column, Points, coordinate
+from daexact._exact.vectors import Ints
+from daexact.classes import Thresholds
+from daexact.classes.line import threshold_between
+
+
+class ColumnStumps(NamedTuple):
+    """The stumps on one column, up to complements, given its distinct values.
+
+    Number 0 holds no value. Number k holds the k lowest, or of categories the k-th alone. If the
+    column has gaps, the same stumps follow with the missing rows added.
+    """
+
+    feature: Feature
+    levels: Column
+
+    @classmethod
+    def of(cls, feature: Feature) -> ColumnStumps:
+        return cls(feature, feature.ranking.levels)
+
+    def tally(self, weights: Ints, rows: NDArray[np.intp] | slice = slice(None)) -> Ints:
+        """Return the weight of these rows at each value, and last that of the missing ones."""
+        found = np.zeros(len(self.levels) + 1, dtype=weights.dtype)
+        np.add.at(found, self.feature.ranking.places[rows], weights[rows])
+        return found
+
+    def totals(self, tally: Ints) -> Ints:
+        """Return the weight under each stump."""
+        totals = np.concatenate([tally[:1] * 0, tally[:-1]])
+        if self.feature.categories is None:
+            np.add.accumulate(totals, out=totals)
+        return totals if self.feature.gaps is None else np.concatenate([totals, totals + tally[-1]])
+
+    def stump(self, number: int) -> Bands:
+        has_missing, count = divmod(int(number), len(self.levels) + 1)
+        if self.feature.categories is not None:
+            ends = [Fraction(count - 2), Fraction(count - 1)] if count else []
+            return Bands(self.feature, ends, False, bool(has_missing))
+        around = (
+            coordinate(self.levels[place]) if 0 <= place < len(self.levels) else None
+            for place in (count - 1, count)
+        )
+        return Bands(self.feature, [threshold_between(*around)], True, bool(has_missing))
+
+
+class Profile(NamedTuple):
+    """A column's `dh` and `hdh`, and the numbers of the stumps that attain them."""
+
+    dh: Fraction
+    hdh: Fraction
+    stumps: ColumnStumps
+    single: int
+    pair: tuple[int, int]
+
+
+def profile(feature: Feature, weights: RowWeights) -> Profile:
+    stumps, tally, scale = gap_by_value(feature, weights)
+    totals = stumps.totals(tally)
+    single = int(abs(totals).argmax())
+    if feature.categories is not None:
+        width, pair = max((_two_values(tally, sign) for sign in (1, -1)), key=_first)
+    elif feature.gaps is None:
+        low, high = sorted((int(totals.argmin()), int(totals.argmax())))
+        width, pair = abs(int(totals[high] - totals[low])), (low, high)
+    else:
+        width, pair = max((_one_band(tally, sign) for sign in (1, -1)), key=_first)
+    dh = Fraction(abs(int(totals[single])), scale)
+    return Profile(dh, Fraction(width, scale), stumps, single, pair)
+
+
+def gap_by_value(feature: Feature, weights: RowWeights) -> tuple[ColumnStumps, Ints, int]:
+    """Return a `tally` of the target's mass less the source's, and its denominator.
+
+    On a plain column it may merge values between which no widest set ends.
+    """
+    if weights.values is not None:
+        stumps = ColumnStumps.of(feature)
+        return stumps, stumps.tally(weights.gap.numerators), weights.gap.denominator
+    if feature.is_plain:
+        target, source = (Points([keys]) for keys in feature.keys)
+        points, gap, _ = Thresholds().on_samples(target, source, pairs=True)[1]
+        if (levels := points.columns[0]).dtype == object:
+            levels, ranks = points.order()
+            gap = gap.summed_by(ranks, len(levels))
+        return ColumnStumps(feature, levels), np.append(gap.numerators, 0), gap.denominator
+    scale = math.lcm(*feature.rows)
+    tally = feature.counts[0] * (scale // feature.rows[0])
+    return ColumnStumps.of(feature), tally - feature.counts[1] * (scale // feature.rows[1]), scale
+
+
+def _first(found: tuple[int, tuple[int, int]]) -> int:
+    return found[0]
+
+
+def _two_values(tally: Ints, sign: int) -> tuple[int, tuple[int, int]]:
+    """Two stumps on categories disagree on up to two values, and perhaps on the missing rows."""
+    gains = sign * tally
+    numbers = [
+        int(each) + 1 for each in np.argsort(-gains[:-1], kind="stable")[:2] if gains[each] > 0
+    ]
+    width = sum(int(gains[number - 1]) for number in numbers) + max(int(gains[-1]), 0)
+    first, second = [*numbers, 0, 0][:2]
+    return width, (first + len(tally) * bool(gains[-1] > 0), second)
+
+
+def _one_band(tally: Ints, sign: int) -> tuple[int, tuple[int, int]]:
+    """Two thresholds disagree between their cuts, and perhaps on the missing rows."""
+    gains = sign * tally
+    walk = np.concatenate([gains[:1] * 0, gains[:-1]]).cumsum()
+    high = int((walk - np.minimum.accumulate(walk)).argmax())
+    low = int(walk[: high + 1].argmin())
+    width = int(walk[high] - walk[low]) + max(int(gains[-1]), 0)
+    return width, (low, high + len(tally) * bool(gains[-1] > 0))
