@@ -24,6 +24,12 @@ from ._quantities.divergences import hdh as hdh
 from ._quantities.divergences import tv as tv
 from ._quantities.exponents import Exponent as Exponent
 from ._quantities.exponents import transfer as transfer
+from ._quantities.mass_divergences import chi2 as chi2
+from ._quantities.mass_divergences import hellinger as hellinger
+from ._quantities.mass_divergences import js as js
+from ._quantities.mass_divergences import kl as kl
+from ._quantities.mass_divergences import renyi as renyi
+from ._quantities.mass_divergences import w1 as w1
 from ._quantities.measurement import Measurement as Measurement
 from ._quantities.measurement import measure as measure
 from ._quantities.risks import drift as drift

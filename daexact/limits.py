@@ -50,6 +50,8 @@ PARAMETER_SETTINGS = Limit(10_000, "settings of its constants")
 ENUMERATION = Limit(3_000_000, "steps")
 TIES = Limit(200_000, "tied hypotheses")
 TABULATED_MEMBERS = Limit(20_000_000, "hypotheses")
+TRANSPORT_PAIRS = Limit(1_000_000, "pairs of points")
+LIPSCHITZ_STEPS = Limit(1_000_000_000, "steps (pairs of points × features)")
 LOSS_VALUES = Limit(120, "distinct values")
 
 # Irrational numbers. Past these a comparison is undecided.

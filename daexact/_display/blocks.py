@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from daexact._exact.reals import Enclosure
 
-Cell: TypeAlias = str | int | Fraction | Enclosure | None
-"""Text, a number, or None for a value that is unknown."""
+Cell: TypeAlias = str | int | Fraction | Enclosure | float | None
+"""Text, a number, `math.inf`, or None for a value that is unknown."""
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,10 @@ def rounded_text(value: Fraction | int) -> str:
     return format(rounded, "f" if -7 < rounded.adjusted() < 6 else "e")
 
 
-def short_text(value: Fraction | int | Enclosure) -> str:
+def short_text(value: Fraction | int | Enclosure | float) -> str:
     """Write a number once: as a fraction if that is readable, else as a decimal marked ≈."""
+    if isinstance(value, float):  # Only an infinity is a float.
+        return str(value)
     if isinstance(value, Enclosure):
         if value.low != value.high:
             return f"≈ {rounded_text((value.low + value.high) / 2)}"
@@ -31,7 +33,7 @@ def short_text(value: Fraction | int | Enclosure) -> str:
     return fraction_text(value) if is_readable(value) else f"≈ {rounded_text(value)}"
 
 
-def number_text(value: Fraction | int | Enclosure | None) -> str:
+def number_text(value: Fraction | int | Enclosure | float | None) -> str:
     """Write a fraction and its decimal.
 
     >>> number_text(Fraction(1, 3)), number_text(Fraction(1, 4)), number_text(None)
@@ -41,7 +43,7 @@ def number_text(value: Fraction | int | Enclosure | None) -> str:
         return "unknown"
     if isinstance(value, Enclosure) and value.low == value.high:
         value = value.low
-    if isinstance(value, Enclosure) or value.denominator == 1 or not is_readable(value):
+    if isinstance(value, Enclosure | float) or value.denominator == 1 or not is_readable(value):
         return short_text(value)
     return (
         f"{fraction_text(value)} {'=' if _rounded(value) == value else '≈'} {rounded_text(value)}"

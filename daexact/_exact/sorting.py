@@ -41,6 +41,9 @@ def sort_column(column: NDArray[Any]) -> Sorting:
         values = column[rows]
         is_bound[1:-1] = values[1:] != values[:-1]
         return Sorting(_frozen(rows), _frozen(is_bound.nonzero()[0]))
+    if _is_rising(column[:_WORTH_PACKING]) and _is_rising(column):
+        counting = counting_to(len(column))
+        return Sorting(counting[:-1], counting)
     # A plain sort is several times quicker than an argsort, so each key carries its row number.
     keys, exact = _keys(column)
     row_bits = len(column).bit_length()
@@ -66,6 +69,10 @@ def counting_to(last: int) -> NDArray[np.int64]:
     if (counting := _countings.get(last)) is None:
         counting = _countings[last] = _frozen(np.arange(last + 1))
     return counting
+
+
+def _is_rising(column: NDArray[Any]) -> bool:
+    return bool((column[:-1] < column[1:]).all())
 
 
 def _frozen(indices: NDArray[np.int64]) -> NDArray[np.int64]:

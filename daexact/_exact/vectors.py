@@ -164,6 +164,8 @@ class Rationals:
 
     def reduced(self) -> Rationals:
         """Return the same vector over the least denominator."""
+        if math.gcd(self.denominator, *self.numerators[:16].tolist()) == 1:
+            return self  # As most vectors are, without reading them through.
         divisor = math.gcd(self.denominator, *self.numerators.tolist())
         return Rationals(
             sized_for(self.numerators, max(self.magnitude, divisor)) // divisor,

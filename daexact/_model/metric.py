@@ -81,7 +81,10 @@ class Metric:
 
     @cached_property
     def features(self) -> tuple[Rationals, ...]:
-        return tuple(Rationals.of(column, "points") for column in self.points.columns)
+        return tuple(
+            Rationals(column) if column.dtype == np.int64 else Rationals.of(column, "points")
+            for column in self.points.columns
+        )
 
     @property
     def is_line(self) -> bool:

@@ -9,7 +9,7 @@ from daexact._display.numbers import short_text
 from daexact._display.result import Result
 from daexact._exact.reals import Real
 
-V = TypeVar("V", bound=Real | int, covariant=True)
+V = TypeVar("V", bound=Real | float, covariant=True)
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Attained(Result, Generic[V]):
             return " against ".join(map(str, self.witness))
         if isinstance(self.witness, list):
             return ", ".join(map(short_text, self.witness))
-        return str(self.witness)
+        return "" if self.witness is None else str(self.witness)
 
     def fields(self) -> dict[str, object]:
         return {self.name: self.value, "witnesses": {self.name: self.witness}}
