@@ -9,33 +9,24 @@ from daexact.catalogue.trials import CheckAnswer
 
 
 def identity(question: str, *differences: Any) -> CheckAnswer:
-    """Say whether each difference is 0 for all values of its symbols."""
-    from sympy import expand, numer, together
-
-    is_zero = all(expand(numer(together(difference))) == 0 for difference in differences)
+    """Say whether each rational function is 0. Its lowest terms are a normal form."""
+    is_zero = not any(difference.numer for difference in differences)
     return CheckAnswer(question, is_zero, "for all positive values, by symbolic algebra")
 
 
-def _positive(names: str) -> Any:
-    from sympy import symbols
+def variables(names: str) -> list[Any]:
+    """Return the generators of a field of rational functions, which admits no root."""
+    from sympy import QQ, field
 
-    return symbols(names, positive=True)
+    return list(field(names, QQ)[1:])
 
 
 def _variance(a: Any, n0: Any, n1: Any) -> Any:
     return a**2 / n0 + (1 - a) ** 2 / n1
 
 
-def _bound(a: Any, n0: Any, n1: Any, constant: Any, vc: Any, shift: Any) -> Any:
-    """Return the excess risk that Theorem 2.2.1 allows."""
-    from sympy import factor
-    from sympy import sqrt as root
-
-    return 2 * constant * root(factor(_variance(a, n0, n1) * vc)) + 2 * (1 - a) * shift
-
-
 def pooled_variance(_: Subject) -> CheckAnswer:
-    a, n0, n1 = _positive("a n0 n1")
+    a, n0, n1 = variables("a n0 n1")
     size = n0 + n1
     square = (a - n0 / size) ** 2 * size / (n0 * n1)
     question = "The variance is 1/N plus a square that vanishes only at a = n0/N."
@@ -43,7 +34,7 @@ def pooled_variance(_: Subject) -> CheckAnswer:
 
 
 def pooled_sources(subject: Subject) -> CheckAnswer:
-    sizes = _positive(f"n0:{subject.number('sources') + 1}")
+    sizes = variables(f"n0:{subject.number('sources') + 1}")
     whole = sum(sizes)
     return identity(
         "With ak = nk/N, Σ ak²/nk is 1/N, while Σ (ak/nk)² is (K + 1)/N².",
@@ -53,49 +44,52 @@ def pooled_sources(subject: Subject) -> CheckAnswer:
 
 
 def crossover(_: Subject) -> CheckAnswer:
-    from sympy import sqrt as root
-
-    n0, size, constant, vc, shift = _positive("n0 N C vc D")
+    root_n0, root_size, constant, root_vc, shift = variables("x y C v D")
+    n0, size = root_n0**2, root_size**2
     n1 = size - n0
-    pooled, alone = (_bound(a, n0, n1, constant, vc, shift) for a in (n0 / size, 1))
-    critical = constant * root(vc) * size / n1 * (1 / root(n0) - 1 / root(size))
-    question = "The pooled bound exceeds the other by 2(n1/N) times (D less the threshold above)."
-    return identity(question, pooled - alone - 2 * n1 / size * (shift - critical))
+    # Each choice of a, with the positive root of its variance.
+    choices = ((n0 / size, 1 / root_size), (n0 / n0, 1 / root_n0))
+    # The excess risk that Theorem 2.2.1 allows.
+    pooled, alone = (2 * constant * root_vc * root + 2 * (1 - a) * shift for a, root in choices)
+    critical = constant * root_vc * size / n1 * (1 / root_n0 - 1 / root_size)
+    return identity(
+        "The pooled bound exceeds the other by 2(n1/N) times (D less the threshold above).",
+        *(_variance(a, n0, n1) - root**2 for a, root in choices),
+        pooled - alone - 2 * n1 / size * (shift - critical),
+    )
 
 
 def worst_tie(_: Subject) -> CheckAnswer:
-    from sympy import sqrt as root
-
     # With N = 1 and n0 = x², the root in the curve's minimum is u, and all else is rational in u.
-    u, three = _positive("u"), root(3)
+    three, u = variables("t u")
     x = u**2 / (2 - u**2)
     slope = (1 / x - 1) / (1 - x**2)
     least_over_better = x * (slope * (1 - x**2) + u)
     square = (u - three + 1) ** 2 * (u + (three - 1) / 2) / (2 - u**2)
+    differences = (
+        1 - slope**2 * x**2 * (1 - x**2) - u**2,
+        least_over_better - square - (7 - 3 * three) / 2,
+        (7 - 3 * three) / 2 * (7 + 3 * three) - 11,
+        (three - 1) ** 4 - (1 - three / 2) * (2 - (three - 1) ** 2) ** 2,
+    )
     return identity(
         "Where the two choices tie, the least bound over theirs is 11/(7 + 3√3) plus a square "
         "times a positive factor. The square vanishes at n0/N = 1 - √3/2.",
-        1 - slope**2 * x**2 * (1 - x**2) - u**2,
-        (least_over_better - square).together() - (7 - 3 * three) / 2,
-        (7 - 3 * three) / 2 * (7 + 3 * three) - 11,
-        (u**4 - (1 - three / 2) * (2 - u**2) ** 2).subs(u, three - 1),
+        # t stands for √3, and is in no denominator.
+        *(three.field(each.numer % (three**2 - 3).numer) for each in differences),
     )
 
 
 def central_binomial(_: Subject) -> CheckAnswer:
-    from sympy import binomial, combsimp, symbols
-
-    k = symbols("k", positive=True, integer=True)
-
-    def peak(half: Any) -> Any:
-        return binomial(2 * half, half) / 4**half
-
-    step = combsimp(peak(k + 1) / peak(k)) ** 2 * (2 * k + 3) / (2 * k + 1)
+    [k] = variables("k")
+    # p is (2k)!/(k!²·4^k). A step gives (2k)! two more factors, and each k! one.
+    growth = (2 * k + 1) * (2 * k + 2) / ((k + 1) ** 2 * 4)
+    first = growth.subs(k, 0)
     return identity(
         "Let p be the largest chance of any count of heads in n = 2k tosses. Then p²(n + 1) starts "
         "at 3/4 and is multiplied by 1 - 1/(2k + 2)² at each step, so p < 1/√n.",
-        peak(1) ** 2 * 12 - 3,
-        step - 1 + 1 / (2 * k + 2) ** 2,
+        first**2 * 12 - 3,
+        growth**2 * (2 * k + 3) / (2 * k + 1) - 1 + 1 / (2 * k + 2) ** 2,
     )
 
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 from fractions import Fraction as F
 
 import pytest
-import sympy
 
 import daexact as dx
 from daexact.catalogue import algebra
@@ -143,9 +142,9 @@ def test_nothing_given_or_written_goes_unused():
 
 
 def test_a_false_identity_is_refuted():
-    x = sympy.symbols("x", positive=True)
+    [x] = algebra.variables("x")
     assert algebra.identity("", (x + 1) ** 2 - x**2 - 2 * x - 1).verdict == "holds"
-    assert algebra.identity("", x - x, sympy.sqrt(x) - x).verdict == "refuted"
+    assert algebra.identity("", x - x, 1 / x - x).verdict == "refuted"
 
 
 @pytest.mark.parametrize(
