@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
-from daexact._exact.reals import Real, total
+from daexact._exact.reals import Real, sign, total
 from daexact._exact.vectors import Rationals
 from daexact._model.case import Case, require_case
 from daexact._model.masses import domain_weights
 from daexact._quantities.attained import Attained
+from daexact._quantities.contenders import scored_contenders
 from daexact._quantities.enumeration import each_member, tied_best
 from daexact.classes import Hypothesis
 from daexact.errors import InvalidInput
@@ -58,9 +59,7 @@ def minimisers(case: Case, *, alpha: object = None, domain: int = 0) -> list[Hyp
     )
     if (slopes := mixture_slopes(case, mixture)) is not None:
         return list(tied_best(case, -slopes.numerators)[1]())
-    least = least_weighted_risk(case, mixture).value
-    members = each_member(case, "Finding the minimisers")
-    return [h for h in members if weighted_risk(h.values, case, mixture) == least]
+    return _least_members(case, mixture, "Finding the minimisers")
 
 
 def weighted_risk(values: Rationals, case: Case, mixture: Mixture) -> Real:
@@ -75,9 +74,26 @@ def least_weighted_risk(case: Case, mixture: Mixture, name: str = "risk") -> Att
     if (slopes := mixture_slopes(require_case(case), mixture)) is not None:
         best = case.family.best(-slopes.numerators)[1]
     else:
-        members = each_member(case, "Finding the least risk")
-        best = min(members, key=lambda h: weighted_risk(h.values, case, mixture))
+        best = _least_members(case, mixture, "Finding the least risk", most=1)[0]
     return Attained(weighted_risk(best.values, case, mixture), best, name)
+
+
+def _least_members(
+    case: Case, mixture: Mixture, subject: str, most: int | None = None
+) -> list[Hypothesis]:
+    """List the first members of least weighted risk, where the risk has no rational slopes."""
+    if case.family.is_binary:
+        scored = scored_contenders(case, mixture, subject)
+    else:
+        scored = ((h, weighted_risk(h.values, case, mixture)) for h in each_member(case, subject))
+    best: list[Hypothesis] = []
+    least: Real = Fraction(0)
+    for member, score in scored:
+        if not best or (side := sign(score - least)) < 0:
+            best, least = [member], score
+        elif side == 0 and len(best) != most:
+            best.append(member)
+    return best
 
 
 def risk_slopes(case: Case, domain: int, against: Rationals) -> Rationals | None:
