@@ -75,7 +75,9 @@ def test_formulas_that_are_equal_or_all_but_equal(seed):
         "(sqrt(5) + 2)**(1/3) - (sqrt(5) - 2)**(1/3) == 1",
         "(2**(1/3) - 1)**(1/3) == (1/9)**(1/3) - (2/9)**(1/3) + (4/9)**(1/3)",
         "1/(sqrt(2) + sqrt(3)) == sqrt(3) - sqrt(2)",
+        " + ".join(f"1/(sqrt({k}) + sqrt({k + 1}))" for k in range(1, 49)) + " == 6",
         "log(8)/log(4) == 3/2",
+        "log(5*(3**400000 + 2)) == log(5) + log(3**400000 + 2)",
         "log(6)**2 == log(2)**2 + 2*log(2)*log(3) + log(3)**2",
         "log(2 + sqrt(2)) + log(2 - sqrt(2)) == log(2)",
         "log(3 + 2*sqrt(2))**2 == 4*log(sqrt(2) - 1)**2",
@@ -148,7 +150,7 @@ def test_roots_of_a_high_degree_do_not_hold_up_the_prover():
 def test_a_normal_form_too_long_to_write_is_undecided():
     a, b = (total(log(F(n)) for n in (2, 3, 5, 7, 11)) + c for c in (1, -1))
     with pytest.raises(Undecided):
-        sign(power(a * b, F(400)) - power(a * a - 2 * a, F(400)))
+        sign(power(a * b + 1, F(400)) - power(a - 1, F(800)))
 
 
 def test_deep_formulas():
@@ -198,7 +200,7 @@ def test_equal_sums_of_different_terms(size, most):
     half, ones = F(1, 2), Rationals.filled(size, 1)
     affinity = sum_of_powers(p, q, p, exponent=half)
     assert affinity == sum_of_powers(q, p, q, exponent=half)
-    assert affinity == sum_of_powers(ones, p * q, exponent=half)
+    assert log(affinity) == log(sum_of_powers(ones, p * q, exponent=half))
 
 
 @pytest.mark.parametrize("size", [3, 100])

@@ -146,7 +146,8 @@ def total(values: Iterable[Real | int]) -> Real:
 def sign(value: Real | int) -> int:
     """Return -1, 0 or 1, or raise `Undecided`."""
     if not isinstance(value, Irrational):
-        return (value > 0) - (value < 0) if isinstance(value, int) else sign(value.numerator)
+        top = value.numerator if isinstance(value, Fraction) else value
+        return (top > 0) - (top < 0)
     from daexact._exact.reals import deciding
 
     return deciding.sign(value.form)

@@ -1,7 +1,7 @@
 """The sign and the ends of a formula: by balls where they suffice, else by its normal form."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from typing import TypeAlias
@@ -13,7 +13,7 @@ from daexact._budget import checkpoint
 from daexact._exact.reals import balls
 from daexact._exact.reals.balls import PRECISIONS, cost, enclose, rational
 from daexact._exact.reals.factoring import Factoring
-from daexact._exact.reals.formulas import Atom, Form, inside_out
+from daexact._exact.reals.formulas import ONE, ZERO, Atom, Form, inside_out
 from daexact._exact.reals.normal_form import NormalForms
 from daexact._exact.reals.polynomials import UNIT, GaveUp, Polynomial, Ring
 from daexact.errors import Undecided
@@ -22,6 +22,7 @@ _ACCURATE_BITS = 90
 _CHEAP = 200
 _STEPS_PER_TERM = 50
 _REFINEMENTS = 3
+_MANY_INTEGERS = 1_000
 
 _Radical: TypeAlias = tuple[int, tuple[tuple[int, int], ...]]
 """A degree d and pairs (n, k), for the product of the n**(k/d)."""
@@ -65,14 +66,15 @@ def _normal_balls(form: Form, size: int) -> Iterator[arb]:
     factors, refining = Factoring(), Ring()
     refining.steps_left += _STEPS_PER_TERM * size
     for _ in range(_REFINEMENTS):
-        forms, rest = NormalForms(factors), None
+        forms, rest, revisions = NormalForms(factors), None, factors.revisions
         forms.steps_left += _STEPS_PER_TERM * size
         with suppress(GaveUp):
             rest = forms.expanded(_Reader(forms).read(form))
             if forms.vanishes(rest):
                 yield arb(0)
                 return
-        if not factors.refine(refining.spend):
+        factors.refine(refining.spend)
+        if factors.revisions == revisions:
             break
     if rest is not None:
         yield from (forms.ball(rest, bits) for bits in PRECISIONS)
@@ -87,15 +89,32 @@ class _Reader:
         self._values: dict[Atom, Polynomial] = {}
 
     def read(self, form: Form) -> Polynomial:
+        """Return a form's polynomial. f(a) - f(b) cancels through a - b, which may be short."""
         form = form.flattened()
+        firsts: dict[Hashable, Atom] = {}
+        weights: dict[Atom, Fraction] = defaultdict(Fraction)
+        for atom, weight in form.terms.items():
+            if len(atom.arguments) == 1 and atom.arguments[0].terms:
+                near = atom.operation, atom.exponent, float(atom.balls[PRECISIONS[0]].mid())
+                first = firsts.setdefault(near, atom)
+                atom = first if first is atom or self._are_twins(first, atom) else atom
+            weights[atom] += weight
+        return self._polynomial(Form(form.constant, {a: w for a, w in weights.items() if w}))
+
+    def _are_twins(self, first: Atom, second: Atom) -> bool:
+        gap = Form(ZERO, {Atom("sum", first.arguments): ONE, Atom("sum", second.arguments): -ONE})
+        return self._forms.vanishes(self._polynomial(gap.flattened()))
+
+    def _polynomial(self, form: Form) -> Polynomial:
         for atom in inside_out(form.terms, self._parts):
-            if atom in self._arguments:
+            if atom in self._arguments and atom not in self._values:
                 self._values[atom] = self._applied(atom, *map(self._sum, self._arguments[atom]))
         return self._sum(form)
 
     def _parts(self, atom: Atom) -> list[Atom]:
         """Flatten an atom's arguments, unless it is made of logarithms or roots of rationals."""
-        if atom.series or (atom.operation in ("log", "power") and not atom.arguments[0].terms):
+        is_plain = atom.operation in ("log", "power") and not atom.arguments[0].terms
+        if atom.series or is_plain or atom in self._values:
             return []
         self._arguments[atom] = [argument.flattened() for argument in atom.arguments]
         return [part for argument in self._arguments[atom] for part in argument.terms]
@@ -135,7 +154,18 @@ class _Reader:
                 radical = degree, tuple(sorted([power for power in powers if power[0] > 1]))
                 ratio = fmpq(top * above, bottom * below) ** whole if whole else 1
                 radicals[radical] += weight * times * ratio / (bottom * below)
+        self._factor(
+            {whole for whole, weight in logs.items() if weight}
+            | {whole for (_, powers), weight in radicals.items() if weight for whole, _ in powers}
+        )
         return self._forms.combined([*parts, *self._logs(logs), *self._radicals(radicals)])
+
+    def _factor(self, integers: set[int]) -> None:
+        for whole in integers:
+            checkpoint()
+            self._forms.factors(whole)
+        if len(integers) > _MANY_INTEGERS:  # Else a long sum might have to be read twice.
+            self._forms.factors.refine(self._forms.spend)
 
     def _logs(self, logs: dict[int, fmpq]) -> Iterable[tuple[fmpq, Polynomial]]:
         merged: dict[int, fmpq] = defaultdict(fmpq)

@@ -8,6 +8,8 @@ from flint import fmpz
 
 _WORD_BITS = 64
 _BLOCK = 32
+_ROOTED_BITS = 20_000
+"""Past this, flint takes too long to say whether an integer is a power."""
 Factors = list[tuple[int, int]]
 
 
@@ -25,6 +27,8 @@ class Factoring:
     def __init__(self) -> None:
         self._factors: dict[int, Factors] = {}
         self._is_coprime = True
+        self.revisions = 0
+        """How often factors that were given out have been split further."""
 
     def __call__(self, whole: int) -> Factors:
         """Return the factors of a positive integer, each with its multiplicity."""
@@ -33,11 +37,11 @@ class Factoring:
             self._is_coprime = False
         return factors
 
-    def refine(self, spend: Callable[[int], None]) -> bool:
-        """Split the large integers seen so far by what they share, and say whether any changed."""
+    def refine(self, spend: Callable[[int], None]) -> None:
+        """Split the large integers seen so far by what they share."""
         large = sorted(whole for whole in self._factors if whole >> _WORD_BITS)
         if self._is_coprime or not large:
-            return False
+            return
         basis = _Basis(spend)
         for prime in {p for each in self._factors.values() for p, _ in each if not p >> _WORD_BITS}:
             basis.append(prime)
@@ -47,10 +51,9 @@ class Factoring:
             whole: sorted((m, _divided(whole, m)[1]) for m in basis.sharing(whole))
             for whole in large
         }
-        is_changed = any(self._factors[whole] != split[whole] for whole in large)
+        self.revisions += any(self._factors[whole] != split[whole] for whole in large)
         self._factors |= split
         self._is_coprime = True
-        return is_changed
 
 
 class _Basis:
@@ -103,7 +106,8 @@ class _Basis:
                 pending.append(whole)
 
     def _least_root(self, whole: int) -> int:
-        while whole >> _WORD_BITS and fmpz(whole).is_perfect_power():
+        self._spend(min(whole.bit_length(), _ROOTED_BITS) ** 2 // 100_000)
+        while _WORD_BITS < whole.bit_length() <= _ROOTED_BITS and fmpz(whole).is_perfect_power():
             for degree in count(2):
                 self._spend(1 + whole.bit_length() // 500)
                 if root := exact_root(whole, degree):

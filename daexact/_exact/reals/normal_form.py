@@ -16,7 +16,7 @@ from flint import arb, fmpq, fmpz, fmpz_mat
 
 from daexact._exact.reals.balls import PRECISIONS, precision, rational, side
 from daexact._exact.reals.factoring import Factoring
-from daexact._exact.reals.formulas import ONE
+from daexact._exact.reals.formulas import HALF, ONE
 from daexact._exact.reals.polynomials import (
     UNIT,
     Base,
@@ -29,8 +29,9 @@ from daexact._exact.reals.polynomials import (
     generators,
 )
 
-_DEPTH = 64
+_DEPTH = 40
 _RELATED = 24
+_RATIONALISED_TERMS = 4
 _RELATION_BITS, _RELATION_HEIGHT = 400, 4096
 
 
@@ -185,7 +186,32 @@ class NormalForms(Ring):
                 if found := self._dependent([each for each in present if each.kind == kind]):
                     return self.vanishes(self._substituted(polynomial, *found))
             sums = [each for each in present if each.kind == "sum"]
+            if (rationalised := self._rationalised(polynomial)) != polynomial:
+                return self.vanishes(rationalised)
             return bool(sums) and self._vanishes_without(sums[-1], polynomial)
+
+    def _rationalised(self, polynomial: Polynomial) -> Polynomial:
+        """Turn short sums of square roots out of denominators, with no common denominator."""
+        terms = []
+        for monomial, coefficient in polynomial.items():
+            powers, factor = dict(monomial), UNIT
+            for base, exponent in monomial:
+                if isinstance(base, Generator) and exponent < 0 and _is_short_surd(base):
+                    whole, powers[base] = divmod(exponent, 1)
+                    inverse = self.whole_power(self._inverse(base.argument), -whole)
+                    factor = self.times(factor, inverse)
+            terms.append(self.times(self.term(powers, coefficient), factor))
+        return self.total(*terms)
+
+    def _inverse(self, surd: Polynomial) -> Polynomial:
+        """Multiply by conjugates until the denominator is rational."""
+        inverse = UNIT
+        while root := max((b for m in surd for b, _ in m if isinstance(b, int)), default=0):
+            conjugate = {m: -c if (root, HALF) in m else c for m, c in surd.items()}
+            inverse, surd = self.times(inverse, conjugate), self.times(surd, conjugate)
+        if not surd:  # A conjugate was 0, which needs a basis that is not yet coprime.
+            raise GaveUp
+        return self.combined([(1 / surd[frozenset()], inverse)])
 
     def _vanishes_without(self, root: Generator, polynomial: Polynomial) -> bool:
         """Clear a sum from the denominators, and then raise its roots to whole powers."""
@@ -231,6 +257,15 @@ class NormalForms(Ring):
             (1, self.times(cofactor, self.power(new, exponent) if exponent else UNIT))
             for exponent, cofactor in by_exponent(polynomial, old).items()
         )
+
+
+def _is_short_surd(generator: Generator) -> bool:
+    return (
+        generator.kind == "sum"
+        and generator.depth == 1
+        and len(generator.argument) <= _RATIONALISED_TERMS
+        and all(exponent == HALF for monomial in generator.argument for _, exponent in monomial)
+    )
 
 
 def _likely_relations(balls: Sequence[arb]) -> list[list[int]]:
