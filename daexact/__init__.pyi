@@ -1,4 +1,4 @@
-from ._claims.checking import Check as Check
+from ._check.result import Check as Check
 from ._compare import Comparison as Comparison
 from ._compare import SourceComparisons as SourceComparisons
 from ._compare import compare as compare

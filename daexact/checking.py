@@ -6,7 +6,8 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, overload
 
 from daexact._budget import counted_off
-from daexact._claims.checking import Check, check_case
+from daexact._check.check import check_case
+from daexact._check.result import Check
 from daexact._display.blocks import Block, Heading, Listing, Paragraph
 from daexact._model.case import Case
 from daexact._model.case_reader import case_files, load

@@ -1,7 +1,6 @@
 """Assertions for other people's tests: claims on cases, and estimators against exact values."""
 
 import math
-import shlex
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, SupportsFloat
@@ -10,10 +9,12 @@ import numpy as np
 from hypothesis import HealthCheck, Phase, currently_in_test_context, given, reject, settings
 from numpy.typing import NDArray
 
-from daexact._claims.checking import Check
+from daexact._check.result import Check
 from daexact._display.numbers import number_text
-from daexact._exact.rationals import fraction_text, to_count, to_fraction
-from daexact._model.case import Case, StoredClaim, as_class
+from daexact._exact.rationals import to_count, to_fraction
+from daexact._language.claim import parse
+from daexact._language.settings import holding
+from daexact._model.case import Case, as_class
 from daexact._quantities.attained import Attained
 from daexact._quantities.divergences import dh, hdh, tv
 from daexact._verdicts.verdict import Verdict
@@ -130,12 +131,8 @@ def check_estimator(
 
 
 def _failure_text(claim: str, result: Check) -> str:
-    if result.setting:  # A stored claim has no constants, so they go on the command line.
-        case = result.case.replace(claims=())
-        words = [claim, *(f"--set={k}={fraction_text(v)}" for k, v in result.setting.items())]
-    else:
-        case, words = result.case.replace(claims=[StoredClaim(claim)]), []
-    command = shlex.join(["daexact", "check", "case.toml", *words])
+    case = holding(result.case, parse(claim, result.setting), result.setting, Verdict.HOLDS)
+    command = "daexact check case.toml"
     return (
         f"The claim is {result.verdict}.\n\n{result}\n\n"
         f"To see this again, save the following as case.toml and run: {command}\n\n{case.to_toml()}"

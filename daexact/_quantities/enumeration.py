@@ -12,12 +12,17 @@ from daexact.classes import Hypothesis
 _POINTS_PER_STEP = 4_000
 
 
-def require_affordable(case: Case, evaluations: int, subject: str) -> None:
-    """Refuse at once to evaluate too many hypotheses. One on many points counts as several."""
+def steps_for(case: Case, evaluations: int) -> int:
+    """Return the steps that evaluating hypotheses takes. One on many points counts as several."""
     is_big = any(domain.masses.numerators.dtype == object for domain in case.domains)
     slowness = 500 if not case.loss.is_rational else 30 if is_big else 1
+    return evaluations * (1 + slowness * len(case.points) // _POINTS_PER_STEP)
+
+
+def require_affordable(case: Case, evaluations: int, subject: str) -> None:
+    """Refuse at once to evaluate too many hypotheses."""
     limits.ENUMERATION.enforce(
-        evaluations * (1 + slowness * len(case.points) // _POINTS_PER_STEP),
+        steps_for(case, evaluations),
         f"{subject} goes through {limits.rough(evaluations)} choices of hypotheses, and so",
         "Use fewer points or a smaller class.",
     )

@@ -38,11 +38,22 @@ class Judgement(Result):
             "claim": self.claim.text or None,
             "scope": self.scope,
             "free": self.claim.free,
+            "cautions": self.cautions,
         }
 
     def blocks(self) -> Iterator[Block]:
         yield from self.claim.formulas()
         yield Paragraph(f"{self._headline()}: {self.scope}.")
+        yield from map(Paragraph, self.cautions)
+
+    @property
+    def cautions(self) -> list[str]:
+        """What a reader of the claim is likely to take for something else."""
+        return [
+            f"R{k}(f{k}) is 0, even where the labels are noisy: it compares f{k} with itself. "
+            f"The least risk of any function is bayes({k})."
+            for k in self.claim.self_risks
+        ]
 
     def _headline(self) -> str:
         return self.verdict

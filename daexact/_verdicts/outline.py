@@ -20,5 +20,7 @@ class Outline:
     is_sampled: bool = False
     sources: int = 0
     builtins: frozenset[str] = frozenset()
+    self_risks: tuple[int, ...] = ()
+    """Each k for which it has Rk(fk), which a reader may take for the Bayes risk."""
     formulas: Callable[[], Iterable[Formula]] = field(default=tuple, repr=False, compare=False)
     """Gives its statements, ready to show. Most results are never shown, so this waits."""

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import prod
 from typing import NamedTuple, TypeAlias
 
 from daexact._display.numbers import short_text
+from daexact._exact.vectors import Rationals
 
 Values: TypeAlias = Sequence[Mapping[str, object]]
 """Settings, each of which gives a value to the same names."""
@@ -56,6 +57,9 @@ def values_text(settings: Values) -> str:
 def value_text(value: object) -> str:
     if isinstance(value, Fraction):
         return short_text(value)
+    if isinstance(value, Rationals):
+        shown = [*map(short_text, islice(value, _LISTED)), *["…"] * (len(value) > _LISTED)]
+        return f"({', '.join(shown)})"
     text = ("yes" if value else "no") if isinstance(value, bool) else str(value)
     return f"({text.replace(',', ', ')})" if "," in text else text
 

@@ -71,7 +71,7 @@ OTHER_VERDICTS = [
     ("two", "sum(1/P0(x) for x in X) > 0", "unknown"),
     ("two", "mean(1 for x in P0 if P0(x) == 0) == 1", "unknown"),
     ("two", "all(R[k - 1](h) >= 0 for k in domains)", "unknown"),
-    ("two", "b = weights(sources); b[0] == 0", "unknown"),
+    ("two", "b = weights(sources); b[K - K] == 0", "unknown"),
     ("two", "t = real(1/2, 1); t < 0", "inapplicable"),
     ("two", "w = function(0, 4); R0(w) < 0", "inapplicable"),
     ("two", "setting(labels=3); tv < 0", "inapplicable"),

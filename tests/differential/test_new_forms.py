@@ -15,8 +15,6 @@ from tests.differential.fitting import fitting_case
 from tests.differential.reading import read
 from tests.differential.wide_grammar import random_wide_claim, random_wide_term
 
-pytestmark = pytest.mark.skip(reason="daexact does not read these forms yet")
-
 
 def assert_agreed(claim, case, expected):
     complaint = disagreement(claim, case, expected)
@@ -74,6 +72,7 @@ def pinned(term, text, case):
     return f"abs(({term}) - ({near})) <= (1 + abs({near}))/10**12"
 
 
+@pytest.mark.skip(reason="check --n does not read these forms yet")
 @pytest.mark.parametrize("each", [False, True])
 @pytest.mark.parametrize("seed", range(40))
 def test_random_claims_fail_on_samples_as_often_as_the_twin_finds(seed, each):

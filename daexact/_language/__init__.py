@@ -1,0 +1,1 @@
+"""The claim language: its surface tree, and the core that every back end reads."""

@@ -1,0 +1,127 @@
+"""Mixtures, means and laws. A distribution is a lambda that gives each outcome its mass."""
+
+from collections.abc import Callable, Sequence
+
+from daexact._language.core import (
+    ONE,
+    TRUE,
+    ZERO,
+    Bind,
+    Expr,
+    Op,
+    Sort,
+    Var,
+    Y,
+    applied,
+    bind,
+    op,
+    related,
+)
+from daexact._language.terms import (
+    Kind,
+    Range,
+    Term,
+    calculated,
+    condition,
+    fresh,
+    guard,
+    number,
+    reduced,
+)
+
+
+class Mismatch(Exception):
+    """Two distributions are on different things, or a law is of something that has none."""
+
+
+def lambda_of(distribution: Term) -> Bind:
+    assert isinstance(distribution.value, Bind)
+    return distribution.value
+
+
+def outcomes(distributions: Sequence[Term], *beside: Expr) -> Range:
+    """Return the range of all that these distributions are on."""
+    lambdas = [lambda_of(each) for each in distributions]
+    if len({len(each.over) for each in lambdas}) > 1:
+        raise Mismatch
+    over = tuple(map(_union, zip(*(each.over for each in lambdas), strict=True)))
+    defined = (each.defined for each in distributions)
+    variables = fresh([v.sort for v in lambdas[0].variables], *lambdas, *defined, *beside)
+    return Range(tuple(variables), over)
+
+
+def _union(sets: Sequence[Expr]) -> Expr:
+    if len(set(sets)) == 1:
+        return sets[0]
+    lambdas: list[Expr] = []
+    for each in sets:
+        if each is Y:
+            [y] = fresh([Sort.REAL])
+            lambdas.append(bind("lambda", [y], [Y], y))
+        elif isinstance(each, Op) and each.name == "values":
+            lambdas += each.args
+        else:
+            raise Mismatch
+    return op("values", *dict.fromkeys(lambdas))
+
+
+def pointwise(combine: Callable[..., Term], operands: Sequence[Term], *beside: Expr) -> Term:
+    """Combine distributions and numbers outcome by outcome, into a mixture or a condition."""
+    parts = [part for each in operands for part in (each.value, each.defined)]
+    loop = outcomes([o for o in operands if o.kind is Kind.DISTRIBUTION], *parts, *beside)
+    at_one = combine(
+        *(
+            number(applied(lambda_of(o), *loop.variables), o.defined)
+            if o.kind is Kind.DISTRIBUTION
+            else o
+            for o in operands
+        )
+    )
+    if at_one.kind is Kind.CONDITION:
+        return reduced("all", loop, at_one)
+    return Term(Kind.DISTRIBUTION, loop.bound("lambda", at_one.value), loop.defines(at_one.defined))
+
+
+def summed(loop: Range, distribution: Term) -> Term:
+    """Return the mixture that a loop adds up."""
+    if any(not over.free.isdisjoint(loop.variables) for over in lambda_of(distribution).over):
+        raise Mismatch
+    others = (*loop.variables, loop.test.value, loop.test.defined)
+    return pointwise(lambda mass: reduced("sum", loop, mass), [distribution], *others)
+
+
+def mean(loop: Range, body: Term) -> Term:
+    total = reduced("sum", loop, number(op("*", loop.weight, body.value), body.defined))
+    whole = _whole(loop)
+    return number(op("/", total.value, whole.value), total.defined, whole.defined)
+
+
+def _whole(loop: Range) -> Term:
+    if loop.sums_to_one:
+        return number(ONE)
+    weight = loop.bound("sum", loop.weight)
+    return number(weight, guard(related("!=", weight, ZERO), "nothing passes the filter of a mean"))
+
+
+def law(loop: Range, parts: Sequence[Term]) -> Term:
+    """Return the distribution of some numbers and of the loop's own variables, taken together."""
+    left = dict(zip(loop.variables, loop.over, strict=True))
+    spare = fresh(
+        [Sort.REAL] * len(parts), *loop.variables, loop.test.value, *(p.value for p in parts)
+    )
+    space: dict[Var, Expr] = {}
+    tests = [loop.test.value]
+    for part, value in zip(parts, spare, strict=True):
+        if isinstance(part.value, Var) and part.value in left and part.value.sort != Sort.DOMAIN:
+            space[part.value] = left.pop(part.value)
+        elif part.kind is Kind.NUMBER:
+            space[value] = op("values", loop.bound("lambda", part.value))
+            tests.append(op("==", part.value, value))
+        else:
+            raise Mismatch
+    rest = Range(tuple(left), tuple(left.values()), condition(op("and", *tests)))
+    whole = _whole(loop)
+    mass = calculated("/", number(rest.bound("sum", loop.weight)), whole).value
+    defined = op("and", loop.defines(op("and", TRUE, *(p.defined for p in parts))), whole.defined)
+    lawful = bind("lambda", list(space), list(space.values()), mass)
+    return Term(Kind.DISTRIBUTION, lawful, defined, True)

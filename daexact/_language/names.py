@@ -1,0 +1,80 @@
+"""The names that are built in, and hints for those that are nearly."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+
+from daexact._language import tree
+from daexact._language.syntax import read
+from daexact.errors import quoted, suggestion
+
+FUNCTIONS = ("abs", "min", "max", "sqrt", "log", "exp")
+SETS = ("X", "Y", "H", "domains", "sources")
+DECLARERS = ("real", "weights", "function")
+FAMILIES = ("Rhat", "R", "E", "P", "D", "f", "n")
+"""Each is followed by a domain: its number, as in R0, or an index, as in R[k]."""
+
+_NUMBERED = re.compile(rf"({'|'.join(FAMILIES)})(0|[1-9]\d{{0,8}})", re.ASCII)
+_RESERVED = {*FUNCTIONS, *"tv dh hdh disc lambda_star vc H argmin argmax all any assume".split()}
+_WORDS = {*_RESERVED, *SETS, *DECLARERS, *"K inf sum mean law loss dist".split()}
+_SIDE = r"[sStTkK]|src|tgt|source|target"
+_MISSPELT_LABELING = re.compile(rf"[fF](_?([\doOlI]+|{_SIDE}))?")
+_MISSPELT_MASS = re.compile(rf"[pPqQD](_?([\doOlI]+|{_SIDE}))?")
+_MISSPELT_RISK = re.compile(rf"(R|r|L|E|Rhat|eps|epsilon|ε|err|risk)_?([\doOlI]*|[PQ]|{_SIDE})")
+
+
+@cache
+def prelude() -> dict[str, tree.Define]:
+    """Return the built-ins that are definitions, by name."""
+    text = files("daexact._language").joinpath("prelude.claims").read_text(encoding="utf-8")
+    return {s.name: s for s in read(text, is_trusted=True) if isinstance(s, tree.Define)}
+
+
+def numbered(name: str) -> tuple[str, int] | None:
+    """Split a name such as R0 into its family and its domain."""
+    return (found[1], int(found[2])) if (found := _NUMBERED.fullmatch(name)) else None
+
+
+def is_reserved(name: str) -> bool:
+    """Say whether a built-in is one that no claim may give another meaning."""
+    return name in _RESERVED or (numbered(name) is not None and name[0] != "D")
+
+
+def is_defined_by_prelude(name: str) -> bool:
+    return name in prelude() and name[0] != "_" and name not in FAMILIES
+
+
+def is_builtin(name: str) -> bool:
+    return name in _WORDS or is_defined_by_prelude(name) or numbered(name) is not None
+
+
+def hypothesis_slip(name: str, *, is_called: bool = False) -> str | None:
+    """Say what was probably meant by a name that would otherwise be a free hypothesis."""
+    if _MISSPELT_LABELING.fullmatch(name):
+        return "looks like a labeling. The target's is f0 and the first source's is f1."
+    if is_called and _MISSPELT_MASS.fullmatch(name):
+        return "looks like a mass. The target's is P0(x) and the first source's is P1(x)."
+    return None
+
+
+def unknown_call(name: str, own: Iterable[str]) -> str:
+    if _MISSPELT_RISK.fullmatch(name):
+        return "looks like a risk: the target's is R0(h), the source's R1(h)."
+    if name in ("sup", "inf"):
+        return f"is written with {'max' if name == 'sup' else 'min'}(… for g in H), as H is finite."
+    known = ["R0", "R1", "E0", "E1", "Rhat0", "Rhat1", *_public(), *FUNCTIONS, "sum", "mean", *own]
+    return f"calls the unknown name {quoted(name)}. {suggestion(name, known)}"
+
+
+def unknown_number(name: str, own: Iterable[str]) -> str:
+    short = name[:40]
+    return (
+        f"The claim has the unknown name {quoted(name)}. If it is a constant, give it with "
+        f"--set {short}=VALUE, or let it be any number in a range with {short} = real(0, 1). "
+        f"{suggestion(name, [*_public(), *own])}"
+    )
+
+
+def _public() -> list[str]:
+    return list(filter(is_defined_by_prelude, prelude()))
