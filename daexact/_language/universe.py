@@ -34,11 +34,7 @@ class Universe:
     @property
     def is_binary(self) -> bool:
         """Whether it keeps to two labels and zero-one loss, as a claim with no setting does."""
-        return self.labels == 2 or (self.labels, self.loss, self.has_triangle) == (
-            None,
-            None,
-            False,
-        )
+        return self.labels == 2 or not (self.labels or self.loss or self.has_triangle)
 
     def admits(self, case: Case, triangle: Extended | None = None) -> bool:
         count = case.label_set.count

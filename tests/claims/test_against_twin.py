@@ -5,9 +5,9 @@ import random
 import pytest
 
 import daexact as dx
-from daexact._claims import evaluator
-from daexact._claims.parser import parse
-from daexact._claims.printing import to_text
+from daexact._check import evaluator, loops
+from daexact._language.claim import parse
+from daexact._language.printer import to_text
 from tests.differential import grammar, twin
 
 SEEDS = 120
@@ -25,10 +25,11 @@ def test_shortcuts_change_neither_verdict_nor_slack(nonlinear, monkeypatch):
             for probs, each in zip(masses, labels, strict=True)
         )
         case = dx.Case(target=target, sources=sources, hypotheses=dx.Table(rows))
-        monkeypatch.setattr(evaluator, "_FEW_MEMBERS", 100)
+        monkeypatch.undo()
         listed = dx.check(claim, case)
-        monkeypatch.setattr(evaluator, "_FEW_MEMBERS", 0)
-        direct = dx.check(to_text(parse(claim)), case)
+        monkeypatch.setattr(loops, "FEW_MEMBERS", 0)
+        monkeypatch.setattr(evaluator, "_FEW_PREDICTIONS", 0)
+        direct = dx.check("; ".join(map(to_text, parse(claim).statements)), case)
         assert listed.verdict == direct.verdict == twin.verdict(claim, masses, labels, rows), claim
         if listed.verdict == "holds":
             assert (listed.slack, listed.trivial) == (direct.slack, direct.trivial), claim

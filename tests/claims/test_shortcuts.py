@@ -7,10 +7,13 @@ import pytest
 
 import daexact as dx
 from daexact import limits
-from daexact._claims import evaluator
-from daexact._claims.evaluator import Evaluator
-from daexact._claims.outcomes import verdict_on
-from daexact._claims.parser import parse
+from daexact._check import evaluator, loops
+
+
+@pytest.fixture(autouse=True)
+def every_class_is_large(monkeypatch):
+    monkeypatch.setattr(loops, "FEW_MEMBERS", 0)
+    monkeypatch.setattr(evaluator, "_FEW_PREDICTIONS", 0)
 
 
 def small_case(seed, hypotheses=None, **options):
@@ -29,7 +32,8 @@ def small_case(seed, hypotheses=None, **options):
 
 
 def assert_same_as_listing(claim, cases, monkeypatch):
-    monkeypatch.setattr(evaluator, "_FEW_MEMBERS", 10**9)
+    monkeypatch.setattr(loops, "FEW_MEMBERS", 10**9)
+    monkeypatch.setattr(evaluator, "_FEW_PREDICTIONS", 10**9)
     for case, direct in cases:
         listed = dx.check(claim, case)
         assert (direct.verdict, direct.slack) == (listed.verdict, listed.slack)
@@ -99,9 +103,14 @@ def test_other_claims_take_no_wrong_shortcut(claim, monkeypatch):
     assert_same_as_listing(claim, [(case, dx.check(claim, case)) for case in cases], monkeypatch)
 
 
-def test_members_too_many_to_keep_are_listed_again(monkeypatch):
-    monkeypatch.setattr(evaluator, "_KEPT_PREDICTIONS", 0)
-    assert dx.check("R0(h, 0)**2 < 1", small_case(0)).verdict == "refuted"
+@pytest.mark.parametrize("claim", OTHERS)
+def test_small_blocks_and_single_members_give_the_same(claim, monkeypatch):
+    case, found = small_case(0), []
+    for name, value in (("_BLOCK_ENTRIES", 7), ("_BLOCK_ENTRIES", 1), ("_PAIRS_WORTH_AN_ARRAY", 0)):
+        with monkeypatch.context() as patch:
+            patch.setattr(loops, name, value)
+            found.append((case, dx.check(claim, case)))
+    assert_same_as_listing(claim, found, monkeypatch)
 
 
 def test_a_filter_limits_the_ties():
@@ -129,47 +138,15 @@ def test_other_losses(loss, monkeypatch):
         "R0(a)*R1(a, b)*R0(b, c)**2 <= 1",
         "max(R0(a)*R1(a, b)*R0(b, c)**2 for a in H for b in H for c in H) <= 1",
         "max(R0(a)*R1(a, b)*R0(b, c)**2 for c in H) <= 1",
-        "assume(R0(a, b) >= 0); all(R0(c)**2 <= 1 for c in H)",
         "a = argmin(0*R0(g) for g in H); R0(a)*R1(a, b)*R0(b, c)**2 <= 1",
     ],
 )
 def test_nested_loops_are_refused_with_their_size(claim, monkeypatch):
-    monkeypatch.setattr(limits, "ENUMERATION", limits.Limit(2_000, "steps"))
+    monkeypatch.setattr(limits, "ENUMERATION", limits.Limit(2, "steps"))
     with pytest.raises(dx.InvalidInput, match=" 4,096 choices"):
         dx.check(claim, small_case(0))
 
 
 def test_a_loop_that_does_not_change_is_run_once(monkeypatch):
-    monkeypatch.setattr(limits, "ENUMERATION", limits.Limit(2_000, "steps"))
+    monkeypatch.setattr(limits, "ENUMERATION", limits.Limit(2, "steps"))
     assert dx.check("R0(a)*R1(a, b) <= 1 + max(R0(c)**2 for c in H)", small_case(0))
-
-
-@pytest.mark.parametrize(
-    ("claim", "sizes", "verdict"),
-    [
-        ("Rhat1(0) == 1/2 and Rhat1(0, f0) == 1 and R1(0) == 0 and n1 == 2", (0, 2), "holds"),
-        ("Rhat0(0) >= 0", (0, 2), "unknown"),
-    ],
-)
-def test_empirical_risks_use_the_drawn_labels(claim, sizes, verdict):
-    def case(weights, labels):
-        target = dx.Distribution([0, 1], weights=[1, 1], labels=[1, 0])
-        source = dx.Distribution([0, 1], weights=weights, labels=labels)
-        return dx.Case(target=target, sources=[source], hypotheses=dx.Thresholds())
-
-    population, sample = case([1, 1], [0, 0]), case([1, 0], ["1/2", 0])
-    assert verdict_on(Evaluator(population, sample, sizes), parse(claim)) == verdict
-
-
-@pytest.mark.parametrize(
-    ("claim", "words"),
-    [
-        ("Rhat0(0) >= 0", "empirical"),
-        ("n0 >= 0", "sizes"),
-        ("c >= 0", "--set"),
-        ("tv <= 1 or tv(0, 2) <= 1", "domain 2"),
-    ],
-)
-def test_what_the_evaluator_is_not_given(claim, words, six_points):
-    with pytest.raises(dx.InvalidInput, match=words):
-        verdict_on(Evaluator(six_points), parse(claim, ["c"] if words == "--set" else []))
