@@ -1,6 +1,6 @@
 """Writing numbers for a reader."""
 
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
 
 from daexact._display.blocks import Cell
@@ -8,7 +8,7 @@ from daexact._exact.rationals import fraction_text
 from daexact._exact.reals import Enclosure
 
 _READABLE = 10**12
-_ROUNDING = Context(prec=6, Emin=MIN_EMIN, Emax=MAX_EMAX)
+_ROUNDING = Context(6, ROUND_HALF_EVEN, MIN_EMIN, MAX_EMAX, clamp=0, traps=[])
 
 
 def is_readable(value: Fraction | int) -> bool:

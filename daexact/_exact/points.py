@@ -3,21 +3,30 @@
 from __future__ import annotations
 
 import math
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from operator import countOf
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact._exact.rationals import checked_decimal, decimal_text, fraction_text, to_fraction
+from daexact._exact.rationals import (
+    checked_decimal,
+    decimal_text,
+    float_text,
+    fraction_text,
+    to_fraction,
+)
 from daexact._exact.sorting import Sorting, counting_to, sort_column
 from daexact._exact.vectors import as_list, magnitude
 from daexact._exact.widening import widened
-from daexact.errors import InvalidInput
+from daexact.errors import InvalidInput, quoted
 
 Column: TypeAlias = NDArray[Any]
 """Values whose own order is exact: of one NumPy type, or ints, Decimals and Fractions.
@@ -43,8 +52,7 @@ class Points:
 
     def __init__(self, columns: Sequence[Column], names: Sequence[str] | None = None) -> None:
         self.columns = tuple(columns)
-        numbered = ["x"] if len(columns) == 1 else [f"x{j + 1}" for j in range(len(columns))]
-        self.names = tuple(names or numbered)
+        self.names = tuple(names or _numbered_names(len(columns)))
         self._sortings: dict[int, Sorting] = {}
         self._orders: dict[int, Order] = {}
 
@@ -97,6 +105,7 @@ class Points:
     @classmethod
     def joined(cls, parts: Sequence[Points]) -> Points:
         """Return the points of every part, one part after another."""
+        parts = [part.matched_to(parts[0]) for part in parts]
         widths = [len(part.columns) for part in parts]
         if len(set(widths)) > 1:
             raise InvalidInput(f"The domains have different numbers of features: {widths}.")
@@ -107,6 +116,23 @@ class Points:
         blocks = {kind: iter(np.empty((count, rows), kind)) for kind, count in kinds.items()}
         columns = [np.concatenate(each, out=next(blocks[each[0].dtype])) for each in features]
         return cls(columns, parts[0].names)
+
+    def matched_to(self, other: Points) -> Points:
+        """Return these points with their features in the other's order, if both have names."""
+        here, there = self.names, other.names
+        if here == there or len(here) == len(there) == 1:
+            return self
+        for key in (str, name_key):
+            places = {key(name): place for place, name in enumerate(here)}
+            if len(places) == len(here) and sorted(places) == sorted(map(key, there)):
+                return Points([self.columns[places[key(name)]] for name in there], there)
+        if any(names == _numbered_names(len(names)) for names in (here, there)):
+            return self
+        raise InvalidInput(
+            f"One domain has the columns {quoted(list(there))}, and another {quoted(list(here))}. "
+            "Give both the same columns, or use compare, which leaves out the others. To match "
+            "them by position, pass arrays."
+        )
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -158,18 +184,19 @@ class Points:
         return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[twins]
 
 
+def name_key(name: str) -> str:
+    """Return what is left of a column's name without its letter case and spacing."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _numbered_names(count: int) -> tuple[str, ...]:
+    return ("x",) if count == 1 else tuple(f"x{j + 1}" for j in range(count))
+
+
 def as_column(values: Sequence[Any] | NDArray[Any], name: str, *, infinite: bool = False) -> Column:
     """Read one feature's values, keeping a NumPy type wherever its order is exact."""
-    if not isinstance(values, np.ndarray):
-        kinds = set(map(type, values))
-        if kinds <= {int, float}:
-            integers = (abs(value) for value in values if type(value) is int)
-            if kinds == {float} or max(integers, default=0) <= (
-                2**53 if float in kinds else 2**63 - 1
-            ):
-                values = np.array(values)
-        elif len(kinds) == 1 and issubclass(kinds.pop(), np.number | np.bool_ | bool):
-            values = np.array(values)
+    if not isinstance(values, np.ndarray) and (typed := machine_column(values)) is not None:
+        values = typed
     if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "biuf":
         if values.dtype.kind == "f" and len(values):
             unfit = np.isnan(values) if infinite else ~np.isfinite(values)
@@ -178,6 +205,21 @@ def as_column(values: Sequence[Any] | NDArray[Any], name: str, *, infinite: bool
                 raise InvalidInput(f"{name}[{row}] is {values[row]}: row {row} is not a {kind}.")
         return values.astype(np.uint8) if values.dtype == bool else values
     return _exact_objects(values, name, infinite)
+
+
+def machine_column(values: Sequence[Any]) -> Column | None:
+    """Return a list of numbers in one NumPy type, if that changes no value."""
+    if countOf(map(type, values), float) == len(values):
+        return np.fromiter(values, np.float64, len(values))
+    if (kinds := set(map(type, values))) == {int}:
+        with suppress(OverflowError):
+            return np.fromiter(values, np.int64, len(values))
+    elif kinds == {int, float}:
+        if max(abs(value) for value in values if type(value) is int) <= 2**53:
+            return np.array(values)
+    elif len(kinds) == 1 and issubclass(kinds.pop(), np.number | np.bool_ | bool):
+        return column if (column := np.array(values)).dtype.kind in "biuf" else None
+    return None
 
 
 def comparable(columns: Sequence[Column]) -> Sequence[Column]:
@@ -247,16 +289,18 @@ def _exact_objects(values: Sequence[Any] | NDArray[Any], name: str, infinite: bo
         if values.dtype == np.float64:
             return np.fromiter((Decimal(repr(x)) for x in values.tolist()), object, len(values))
 
-    def exact(index: int, value: object) -> object:
+    def exact(index: int, value: Any) -> object:
         if isinstance(value, np.timedelta64):  # NumPy counts it an integer, whatever its unit.
             raise InvalidInput(
                 f"{name}[{index}] is {value}, which is not a number. Divide it by a unit of time."
             )
         if infinite and is_infinite(value):
-            return Decimal(str(value))
+            return Decimal("inf" if value > 0 else "-inf")
         # Decimals stay as they are, since they sort far faster than Fractions.
-        if isinstance(value, float | np.floating | Decimal):
-            return checked_decimal(Decimal(str(value)), f"{name}[{index}]")
+        if isinstance(value, float | np.floating):
+            value = Decimal(float_text(value))
+        if isinstance(value, Decimal):
+            return checked_decimal(value, f"{name}[{index}]")
         return value if type(value) is int else to_fraction(value, f"{name}[{index}]")
 
     return np.array([exact(index, value) for index, value in enumerate(values)], dtype=object)

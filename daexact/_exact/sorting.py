@@ -88,7 +88,7 @@ def _keys(column: NDArray[Any]) -> tuple[NDArray[np.uint64], bool]:
         signed = column.astype(np.int64)
     else:
         try:
-            with np.errstate(over="ignore"):
+            with np.errstate(over="ignore", under="ignore"):
                 nearest = column.astype(np.float64)
         except OverflowError:  # An integer past the floats' range: leave it all to exact sorting.
             nearest = np.zeros(len(column))

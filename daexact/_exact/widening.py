@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from daexact._exact.rationals import float_text
+
 _CHUNK = 1 << 15
 _TENS = np.array([float(10**power) for power in range(23)])
 """The powers of ten that a float64 holds exactly."""
@@ -20,10 +22,20 @@ def widened(column: NDArray[Any]) -> NDArray[np.float64]:
     return np.concatenate([_from_float32(column[start : start + _CHUNK]) for start in starts])
 
 
+def narrowed_down(values: NDArray[np.float64]) -> NDArray[np.float32]:
+    """Return for each value the greatest float32 that, once `widened`, is no greater."""
+    with np.errstate(over="ignore", under="ignore"):
+        # Two roundings may disagree at a midpoint, so the neighbour above gets its chance too.
+        found: NDArray[np.float32] = np.nextafter(values.astype(np.float32), np.float32("inf"))
+        for _ in range(2):
+            np.nextafter(found, np.float32("-inf"), out=found, where=widened(found) > values)
+    return found
+
+
 def _through_text(column: NDArray[Any]) -> NDArray[np.float64]:
     # These decimals have at most 9 digits, and a float64 prints any with up to 15 unchanged.
     levels, ranks = np.unique(column, return_inverse=True)
-    return levels.astype(str).astype(np.float64)[ranks]
+    return np.array([float(float_text(level)) for level in levels])[ranks]
 
 
 def _from_float32(column: NDArray[Any]) -> NDArray[np.float64]:

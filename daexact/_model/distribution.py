@@ -17,6 +17,7 @@ from daexact.errors import InvalidInput
 class Distribution:
     """Exact masses on points. With neither `probs` nor `weights` it is a sample, which may repeat.
 
+    So it is where `weights` are given for points that repeat: then each row has its own weight.
     A label is a number, or a list with the chance of each label. At a point with no mass it may be
     left open, as None or "?". `sample` keeps draws from it, as rows [position, label, count].
 
@@ -34,13 +35,15 @@ class Distribution:
         sample: object = None,
     ) -> None:
         self.points = Points.of(points)
-        self.is_sample = probs is None and weights is None
+        self.is_sample = self.has_equal_rows = probs is None and weights is None
         if probs is not None and weights is not None:
             raise InvalidInput("probs and weights are both given; keep one of them.")
         if not self.is_sample:
             self.masses = from_weights(weights) if probs is None else from_probs(probs)
             self._require_length(self.masses, "weights" if probs is None else "probs")
-            require_distinct(self.points)
+            if weights is None:
+                require_distinct(self.points)
+            self.is_sample = len(self.points.groups[0]) < len(self.points)
         self.labeling: Labeling | None = None
         self.listed_chances: int | None = None
         """How many labels the given lists of chances are for, if there were any."""

@@ -1,7 +1,9 @@
 """Reading masses, given as probabilities or as relative weights."""
 
+import math
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +27,7 @@ def from_probs(probs: object, name: str = "probs", *, way_out: str | None = None
     entries = probs if isinstance(probs, Rationals) else as_list(probs, name)
     masses = _non_negative(entries, name)
     total = masses.sum()
-    if total != 1 and not (abs(total - 1) <= _ROUNDING and any(map(_is_decimal, entries))):
+    if total != 1 and abs(total - 1) > _rounding(entries):
         way_out = way_out or "Fix an entry, or write `weights` to have them rescaled."
         shown = quoted(fraction_text(total)).strip("'")
         raise InvalidInput(f"{name} sums to {shown}, not 1. {way_out}")
@@ -55,6 +57,14 @@ def _non_negative(values: object, name: str) -> Rationals:
         index = int(negative[0])
         raise InvalidInput(f"{name}[{index}] is {quoted(entries[index])}; it cannot be negative.")
     return masses
+
+
+def _rounding(entries: Any) -> Fraction:
+    """Return how far from 1 these entries' sum may be. A narrow float rounds more coarsely."""
+    kinds = {kind for kind in set(map(type, entries)) if issubclass(kind, np.floating)}
+    step = max((float(np.finfo(kind).eps) for kind in kinds), default=0.0)
+    coarse = min(Fraction(step) * (2 + math.isqrt(len(entries))), Fraction(1, 100))
+    return max(_ROUNDING, coarse) if any(map(_is_decimal, entries)) else Fraction(0)
 
 
 def _is_decimal(entry: object) -> bool:

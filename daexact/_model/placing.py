@@ -69,7 +69,7 @@ def moved(
     size, labeling = len(points), domain.labeling
     if labeling is not None:
         given = labeling
-        labeling = given.pooled(places, size, Rationals.filled(len(places), 1), label_set)
+        labeling = given.pooled(places, size, _votes(domain, places, size), label_set)
         if label_set.is_real:
             changed = (labeling.values.take(places) - given.values).numerators != 0
             for row in np.flatnonzero(
@@ -85,3 +85,11 @@ def moved(
         labels=labeling,
         sample=None if domain.sample is None else domain.sample.moved(places),
     )
+
+
+def _votes(domain: Distribution, places: NDArray[np.int64], size: int) -> Rationals:
+    """Return each row's say in its point's label. A point with no mass keeps its label too."""
+    if domain.has_equal_rows or not domain.is_sample:
+        return Rationals.filled(len(places), 1)
+    weights = Rationals(domain.masses.numerators)
+    return weights + Rationals(1 * (weights.summed_by(places, size).numerators == 0)[places])

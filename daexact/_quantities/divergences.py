@@ -1,11 +1,14 @@
 """Divergences between two distributions, two samples, or the domains of a case."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
+from copy import copy
 from fractions import Fraction
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from daexact._exact.points import Points
+from daexact._exact.points import Column, Points, machine_column, one_machine_type
 from daexact._exact.rationals import to_count
 from daexact._exact.reals import Real
 from daexact._exact.vectors import Rationals
@@ -15,13 +18,18 @@ from daexact._model.masses import domain_weights
 from daexact._model.placing import place, require_columns
 from daexact._quantities.attained import Attained
 from daexact._quantities.gaps import divergence, widest_loss, widest_member, widest_pair, widest_set
-from daexact.classes import Family, Hypothesis, HypothesisClass
-from daexact.classes.samples import Contrast, tallied
-from daexact.errors import InvalidInput, located, quoted
+from daexact.classes import Family, Hypothesis, HypothesisClass, Stumps, Thresholds
+from daexact.classes.buckets import quickest_leads
+from daexact.classes.samples import Contrast, row_weights, tallied
+from daexact.errors import InvalidInput, located
+
+_SHORT = 40_000
 
 
 def tv(target: object, source: object = None) -> Attained[Fraction]:
     """Return max |P(A) - Q(A)| over sets A, and a set that attains it.
+
+    A list stands for its sample, so two that look like masses are refused.
 
     >>> tv([0, 1], [1, 2])
     Attained(value=Fraction(1, 2), witness={0})
@@ -29,7 +37,14 @@ def tv(target: object, source: object = None) -> Attained[Fraction]:
     if isinstance(target, Case):
         return widest_set(target.points, _gap(target, source))
     first, second = _domains(target, source)
-    if first.is_sample and second.is_sample:
+    are_bare = not isinstance(target, Distribution) and not isinstance(source, Distribution)
+    if are_bare and _look_like_masses([first.points, second.points]):
+        raise InvalidInput(
+            "target and source each sum to 1, so they may be masses, but a list stands for its "
+            "sample. For masses p, write Distribution(range(len(p)), p). For a sample x, write "
+            "Distribution(x)."
+        )
+    if first.has_equal_rows and second.has_equal_rows:
         points, gap, _ = tallied(first.points, second.points)
     else:
         points, gap, _ = _placed(first, second, None)
@@ -38,9 +53,10 @@ def tv(target: object, source: object = None) -> Attained[Fraction]:
 
 def dh(target: object, source: object = None, hypotheses: object = None) -> Attained[Fraction]:
     """Return max |P(h = 1) - Q(h = 1)| over the class, and a hypothesis that attains it."""
-    family, gap, shown = _contrast(target, source, hypotheses, pairs=False)
-    value, member = widest_member(family, gap)
-    return Attained(value, shown(member), "dh")
+    if line := _small_line(target, source, hypotheses):
+        found = _once(_dh, line, hypotheses)
+        return Attained(Fraction(max(line.leads), line.scale), Hypothesis.deferred(found), "dh")
+    return _dh(target, source, hypotheses)
 
 
 def hdh(target: object, source: object = None, hypotheses: object = None) -> Attained[Fraction]:
@@ -48,7 +64,8 @@ def hdh(target: object, source: object = None, hypotheses: object = None) -> Att
 
     This is half the value in Ben-David et al. (2010). An array stands for its sample. On two
     samples a witness's predictions follow the target's rows, then the source's. They are
-    worked out when first read, from the arrays themselves if those hold over 100,000 values.
+    worked out when first read, from the arrays themselves if those hold over 100,000 values;
+    it is an error to read them after changing such an array. Frames are matched by name.
 
     Here and in `dh` and `tv`, the target may be a `Case`. Then `source` is a source's number, 1 by
     default, and the class is the case's unless one is given.
@@ -57,9 +74,11 @@ def hdh(target: object, source: object = None, hypotheses: object = None) -> Att
     >>> hdh([0, 3], [1, 2], Thresholds())
     Attained(value=Fraction(1, 1), witness=(x ≤ 0, x ≤ 2))
     """
-    family, gap, shown = _contrast(target, source, hypotheses, pairs=True)
-    value, pair = widest_pair(family, gap)
-    return Attained(value, tuple(map(shown, pair)), "hdh")
+    if line := _small_line(target, source, hypotheses):
+        found = _once(_hdh, line, hypotheses)
+        pair = Hypothesis.deferred(lambda: found()[0]), Hypothesis.deferred(lambda: found()[1])
+        return Attained(Fraction(sum(line.leads), line.scale), pair, "hdh")
+    return _hdh(target, source, hypotheses)
 
 
 def disc(case: Case, *, source: int = 1) -> Attained[Real]:
@@ -77,6 +96,85 @@ def combined_divergence(case: Case, *, alpha: object) -> Attained[Real]:
     return Attained(value, pair, "combined_divergence")
 
 
+def _dh(target: object, source: object, hypotheses: object) -> Attained[Fraction]:
+    family, gap, shown = _contrast(target, source, hypotheses, pairs=False)
+    value, member = widest_member(family, gap)
+    return Attained(value, shown(member), "dh")
+
+
+def _hdh(target: object, source: object, hypotheses: object) -> Attained[Fraction]:
+    family, gap, shown = _contrast(target, source, hypotheses, pairs=True)
+    value, pair = widest_pair(family, gap)
+    return Attained(value, tuple(map(shown, pair)), "hdh")
+
+
+class _SmallLine(NamedTuple):
+    """Copies of two samples on a line, and each one's greatest lead over `scale`."""
+
+    target: Column
+    source: Column
+    leads: tuple[int, int]
+    scale: int
+
+
+def _small_line(target: object, source: object, hypotheses: object) -> _SmallLine | None:
+    """Measure two short lists of numbers under all thresholds, or return None for anything else.
+
+    Property tests do this thousands of times, and building the class would take most of each.
+    """
+    if isinstance(hypotheses, Thresholds):
+        if type(hypotheses) is not Thresholds or hypotheses.range or hypotheses.cuts:
+            return None
+    elif type(hypotheses) is not Stumps:
+        return None
+    if (first := _short_column(target)) is None or (second := _short_column(source)) is None:
+        return None
+    if first.dtype != second.dtype:
+        if (both := one_machine_type([first, second])) is None:
+            return None
+        first, second = both
+    ours, theirs = first.copy(), second.copy()
+    ours.sort()
+    theirs.sort()
+    if math.isnan(ours[-1]) or math.isnan(theirs[-1]):
+        return None
+    up, down, scale = row_weights(len(ours), len(theirs))
+    return _SmallLine(first, second, quickest_leads(ours, theirs, up, down), scale)
+
+
+def _short_column(values: Any) -> Column | None:
+    if type(values) is np.ndarray:
+        is_plain = values.ndim == 1 and values.dtype.kind in "iuf"
+        return values.copy() if is_plain and 0 < len(values) <= _SHORT else None
+    return machine_column(values) if type(values) is list and 0 < len(values) <= _SHORT else None
+
+
+def _once(
+    divergence: Callable[..., Attained[Fraction]], line: _SmallLine, hypotheses: object
+) -> Callable[[], Any]:
+    """Return a function that finds the witness, when it is first asked."""
+    found: list[Any] = []
+
+    def witness() -> Any:
+        if not found:
+            found.append(divergence(line.target, line.source, hypotheses).witness)
+        return found[0]
+
+    return witness
+
+
+def _look_like_masses(samples: Sequence[Points]) -> bool:
+    columns = [column for sample in samples for column in sample.columns]
+    # Whole numbers, such as [0, 1], are far more often a sample.
+    if len(columns) > 2 or sum(map(len, columns)) < 3 or all(c.dtype.kind in "iu" for c in columns):
+        return False
+    return all(
+        0 <= each[0] <= 1 and 0 <= each.min() <= each.max() <= 1
+        and abs(each.astype(float).sum() - 1) < 0.015
+        for each in columns
+    )  # fmt: skip
+
+
 def _gap(case: Case, source: object) -> Rationals:
     return case.masses(0) - case.masses(1 if source is None else to_count(source, "source"))
 
@@ -85,12 +183,9 @@ def _domains(target: object, source: object) -> tuple[Distribution, Distribution
     if source is None:
         raise InvalidInput("source is missing; give a target and a source, or one Case.")
     first, second = _domain(target, "target"), _domain(source, "source")
-    here, there = first.points.names, second.points.names
-    if here != there and sorted(here) == sorted(there):
-        raise InvalidInput(
-            f"The target's columns are {quoted(list(here))}, but the source's are "
-            f"{quoted(list(there))}. Put them in one order, or use compare."
-        )
+    if (matched := second.points.matched_to(first.points)) is not second.points:
+        second = copy(second)
+        second.points = matched
     return first, second
 
 
@@ -113,7 +208,7 @@ def _contrast(
         raise InvalidInput("hypotheses is missing; give a class, such as Thresholds().")
     hypotheses = as_class(hypotheses)
     samples = first.is_sample and second.is_sample
-    if samples and hypotheses.columns is None:
+    if first.has_equal_rows and second.has_equal_rows and hypotheses.columns is None:
         family, (_, gap, places) = hypotheses.on_samples(first.points, second.points, pairs=pairs)
     else:
         points, gap, places = _placed(first, second, hypotheses)
@@ -134,8 +229,16 @@ def _placed(
     else:
         points, (here, there) = place([first, second], hypotheses)
     size = len(points)
-    gap = first.masses.summed_by(here, size) - second.masses.summed_by(there, size)
-    return Contrast(points, gap, lambda: np.concatenate([here, there]))
+    gap = _masses_at(first, here, size) - _masses_at(second, there, size)
+    # A copy, since these may be the caller's own arrays.
+    places = np.concatenate([here, there], dtype=np.min_scalar_type(-size), casting="unsafe")
+    return Contrast(points, gap, lambda: places)
+
+
+def _masses_at(domain: Distribution, places: Column, size: int) -> Rationals:
+    if domain.has_equal_rows:
+        return Rationals(np.bincount(places, minlength=size), len(places))
+    return domain.masses.summed_by(places, size)
 
 
 def _are_indices(points: Points, count: int) -> bool:

@@ -41,6 +41,11 @@ class Hypothesis:
         """Return a function that is known by its values, such as a labeling."""
         return cls(lambda: rule, lambda: values)
 
+    @classmethod
+    def deferred(cls, find: Callable[[], Hypothesis]) -> Hypothesis:
+        """Return the function that `find` gives, which is called whenever more is asked of it."""
+        return cls(lambda: repr(find()), lambda: find().values, lambda: find().parameters)
+
     @cached_property
     def values(self) -> Rationals:
         return self._predict()

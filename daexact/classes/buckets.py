@@ -18,13 +18,17 @@ from numpy.typing import NDArray
 from daexact._exact.points import Column
 from daexact._exact.vectors import INT64_ROOM, Ints
 from daexact._jit import kernel, on_both
+from daexact.classes.peaks import are_equal, leads, peak_steps
 from daexact.classes.tallies import as_words
 
 _MOST_ENDS = 64
 _MOST_BUCKETS = 1 << 18
 _PILOT_ROWS = 256
+_WORTH_A_KERNEL = 2_000
 _ROWS_PER_STEP = 8
 """Sorting this many rows with NumPy takes about as long as one interpreted step of a kernel."""
+_STEPS_PER_CALL = 49_000
+"""Loading Numba takes longer than any one pair of samples, so only repeated calls pay for it."""
 
 
 class _Shortlist(NamedTuple):
@@ -39,7 +43,16 @@ class _Shortlist(NamedTuple):
 def is_worth_bucketing(rows: int, ends: int, scale: int) -> bool:
     """Say whether `promising_steps` is safe and quick, for masses over the denominator `scale`."""
     fits = ends <= _MOST_ENDS and ends * scale < INT64_ROOM
-    return fits and _merge.pays_off(rows // _ROWS_PER_STEP)
+    steps = min(rows // _ROWS_PER_STEP, _STEPS_PER_CALL)
+    # More than two ends have no quick way round: every row would be merged.
+    return fits and _merge.pays_off(steps if ends <= 2 else max(steps, rows // 40))
+
+
+def quickest_leads(target: Column, source: Column, up: int, down: int) -> tuple[int, int]:
+    """Return `leads`, by a kernel once larger samples have paid for compiling."""
+    if len(target) < _WORTH_A_KERNEL or target.dtype != np.float64 or not _lead.pays_off(0):
+        return leads(target, source, up, down)
+    return _lead(target, source, up, down), _lead(source, target, down, up)
 
 
 def promising_steps(
@@ -47,8 +60,12 @@ def promising_steps(
 ) -> tuple[Column, Ints]:
     """Return rising values that include every end needed, and the walk's step to each."""
     # A sample against its copy, in any order, rules nothing out, yet needs no search.
-    search = _Search(samples, up, down, ends)
-    shortlist = None if _are_equal(*samples) else search.by_buckets() or search.by_blocks()
+    search = _Shortlister(samples, up, down, ends)
+    shortlist = None
+    if not are_equal(*samples) and (shortlist := search.by_buckets()) is None:
+        if ends <= 2:
+            return peak_steps(samples, up, down)
+        shortlist = search.by_blocks()
     if shortlist is None:
         levels = np.unique([samples[0].min(), samples[0].max()])
         return levels, np.zeros(len(levels), dtype=np.int64)
@@ -61,12 +78,7 @@ def promising_steps(
     return levels[:turns].astype(samples[0].dtype), steps[:turns]
 
 
-def _are_equal(first: Column, second: Column) -> bool:
-    glance = slice(None, None, len(first) // 16 | 1)
-    return np.array_equal(first[glance], second[glance]) and np.array_equal(first, second)
-
-
-class _Search:
+class _Shortlister:
     def __init__(self, samples: Sequence[Column], up: int, down: int, ends: int) -> None:
         self._samples = list(map(as_words, samples))
         self._up, self._down, self._ends = up, down, ends
@@ -82,6 +94,7 @@ class _Search:
         kept[[occupied.argmax(), -1 - occupied[::-1].argmax()]] = True
         return kept
 
+    @np.errstate(under="ignore")
     def by_buckets(self) -> _Shortlist | None:
         """Shortlist without sorting, unless buckets are crowded or rule out too little."""
         strided = [sample[:: len(sample) // _PILOT_ROWS | 1] for sample in self._samples]
@@ -117,7 +130,7 @@ class _Search:
     def by_blocks(self) -> _Shortlist | None:
         """Shortlist by sorting, unless that shows the samples to be equal."""
         values: list[Column] = on_both(np.sort, self._samples, self._rows)
-        if _are_equal(*values):
+        if are_equal(*values):
             return None
         stride = self._rows // (2 * self._blocks) + 1
         counts = np.zeros((2, self._rows // stride + 2), dtype=np.int64)
@@ -179,6 +192,20 @@ def _past(values: Column, start: int, level: Any) -> int:
         while start + stride <= len(values) and values[start + stride - 1] <= level:
             start += stride
     return start
+
+
+@kernel
+def _lead(ahead: Column, behind: Column, up: int, down: int) -> int:
+    """Return the most by which one sorted sample's mass runs ahead of another's."""
+    best = 0
+    for stride in (64, 1):  # A coarse pass sets a height that lets the fine one skip most rows.
+        row = passed = 0
+        while row < len(ahead):
+            passed = _past(behind, passed, ahead[row])
+            lead = (row + 1) * up - passed * down
+            best = max(best, lead)
+            row += stride + (best - lead) // up
+    return best
 
 
 @kernel

@@ -15,9 +15,12 @@ from daexact._exact.sorting import sort_column
 from daexact._exact.vectors import Ints, Rationals
 from daexact._jit import on_both
 from daexact.classes.buckets import is_worth_bucketing, promising_steps
-from daexact.classes.tallies import Tally, by_hashing, by_sorting, has_many_ties
+from daexact.classes.peaks import peak_steps
+from daexact.classes.tallies import ValueCounts, by_hashing, by_sorting, has_many_ties
+from daexact.errors import InvalidInput
 
-_FEW_LEVELS = 256
+_FEW_LEVELS, _ROWS_GLANCED_AT = 256, 64
+_MIXED_FLOATS = {np.dtype(np.float32), np.dtype(np.float64)}
 
 
 class Contrast(NamedTuple):
@@ -31,7 +34,7 @@ class Contrast(NamedTuple):
 
 def tallied(target: Points, source: Points) -> Contrast:
     """Return every distinct point of two samples."""
-    up, down, scale = _row_weights(target, source)
+    up, down, scale = row_weights(len(target), len(source))
     if (samples := _on_one_line(target, source)) is None:
         joined = Points.joined([target, source])
         gap = Rationals(np.repeat([up, -down], [len(target), len(source)]), scale)
@@ -43,7 +46,7 @@ def tallied(target: Points, source: Points) -> Contrast:
     return _contrast(levels, Rationals(steps, scale), target.names[0], samples)
 
 
-def _merged(tallies: list[Tally], up: int, down: int) -> tuple[Column, Ints]:
+def _merged(tallies: list[ValueCounts], up: int, down: int) -> tuple[Column, Ints]:
     """Return the values of two tallies and the gap at each. Empty the list, to save memory."""
     levels, counts = map(np.concatenate, zip(*tallies, strict=True))
     targets = len(tallies[0].levels)
@@ -59,10 +62,10 @@ def _merged(tallies: list[Tally], up: int, down: int) -> tuple[Column, Ints]:
     return levels, steps
 
 
-def _row_weights(target: Points, source: Points) -> tuple[int, int, int]:
+def row_weights(targets: int, sources: int) -> tuple[int, int, int]:
     """Return the mass of one target row and of one source row, and their common denominator."""
-    scale = math.lcm(len(target), len(source))
-    return scale // len(target), scale // len(source), scale
+    scale = math.lcm(targets, sources)
+    return scale // targets, scale // sources, scale
 
 
 def _on_one_line(target: Points, source: Points) -> Sequence[Column] | None:
@@ -72,8 +75,25 @@ def _on_one_line(target: Points, source: Points) -> Sequence[Column] | None:
 
 
 def _contrast(levels: Column, gap: Rationals, name: str, samples: Sequence[Column]) -> Contrast:
-    # No cut lies between a row and the next level up, so that level stands for the row.
-    places = cache(lambda: np.concatenate([_places(levels, sample) for sample in samples]))
+    def glances() -> list[bytes]:
+        return [sample[:: len(sample) // _ROWS_GLANCED_AT | 1].tobytes() for sample in samples]
+
+    @cache
+    def places() -> NDArray[np.int64]:
+        # No cut lies between a row and the next level up, so that level stands for the row.
+        found = [_places(levels, sample) for sample in one_machine_type(samples) or samples]
+        # Large samples are the caller's own arrays, which may have been reused since.
+        up, down, _ = row_weights(*map(len, samples))
+        here, there = (np.bincount(each, minlength=len(levels) + 1) for each in found)
+        recount = here * up - there * down
+        if glances() != before or here[-1] or there[-1] or (recount[:-1] != gap.numerators).any():
+            raise InvalidInput(
+                "The samples' arrays have changed since this witness was found, so its "
+                "predictions are lost. Read them first, or pass copies."
+            )
+        return np.concatenate(found)
+
+    before = glances()
     return Contrast(Points.rising(levels, name), gap, places)
 
 
@@ -88,15 +108,22 @@ def _places(levels: Column, sample: Column) -> NDArray[np.int64]:
 
 def condensed(target: Points, source: Points, *, ends: int) -> Contrast:
     """Return few points, among whose cuts is a best choice of `ends` ends for either sign."""
-    up, down, scale = _row_weights(target, source)
-    rows = len(target) + len(source)
-    if not is_worth_bucketing(rows, ends, scale) or not (samples := _on_one_line(target, source)):
+    up, down, scale = row_weights(len(target), len(source))
+    rows, columns = len(target) + len(source), target.columns + source.columns
+    is_mixed = ends <= 2 and len(columns) == 2 and {c.dtype for c in columns} == _MIXED_FLOATS
+    is_compiled = not is_mixed and is_worth_bucketing(rows, ends, scale)
+    if not (is_compiled or ends <= 2):
         return tallied(target, source)
-    hashed = on_both(by_hashing, samples, rows) if all(map(has_many_ties, samples)) else []
-    if len(tallies := list(filter(None, hashed))) == 2:
+    if not (samples := columns if is_mixed else _on_one_line(target, source)):
+        return tallied(target, source)
+    has_ties = is_compiled and all(map(has_many_ties, samples))
+    tallies = list(filter(None, on_both(by_hashing, samples, rows))) if has_ties else []
+    if len(tallies) == 2:
         levels, steps = _merged(tallies, up, down)
-    else:
+    elif is_compiled:
         levels, steps = promising_steps(samples, up, down, ends)
-        if levels[0] == -np.inf:  # The threshold above it depends on the very next value.
-            return tallied(target, source)
+    else:
+        levels, steps = peak_steps(samples, up, down)
+    if levels[0] == -np.inf:  # The threshold above it depends on the very next value.
+        return tallied(target, source)
     return _contrast(levels, Rationals(steps, scale), target.names[0], samples)

@@ -61,7 +61,7 @@ def best_crossing(
         return None
     steps = pairs * len(weights)
     limits.STUMP_STEPS.enforce(steps, "The best pair of stumps", "Choose fewer columns or rows.")
-    search, workers = _Search(lines, weights, mass, beating), workers_for(steps)
+    search, workers = _CrossingSearch(lines, weights, mass, beating), workers_for(steps)
     hopeful: list[tuple[int, int, int]] = []
     with progress("Bounding pairs of features", pairs) as advance:
         tasks = search.tasks(same_feature)
@@ -80,7 +80,7 @@ def best_crossing(
     return best
 
 
-class _Search:
+class _CrossingSearch:
     """Works on the weights' leading bits. A crossing that scores under `floor` there cannot win.
 
     Threads raise `floor` in any order, but it never shuts out a winner, so the result is fixed.

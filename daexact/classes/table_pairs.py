@@ -39,7 +39,7 @@ def widest_pair(bits: Bits, weights: Ints) -> Widest:
     pairs = math.comb(len(bits), 2)
     limits.TABLE_STEPS.enforce(pairs * len(weights), "The best pair of rows", "Give fewer rows.")
     if len(bits) > _FEW_ROWS and _sift.pays_off(pairs * bits.shape[1] // 4):
-        return _Search(bits, weights).run()
+        return _PairSearch(bits, weights).run()
     scales, best = Scales(weights), Widest(0, 0, 0)
     for first in range(len(bits) - 1):
         widths = abs(scales.weigh(bits[first + 1 :] ^ bits[first]))
@@ -82,7 +82,7 @@ def _giants(columns: Bits, weights: Ints, points: Ints, rows: int) -> _Giants:
     return _Giants(points[heavy], patterns, gains, spared)
 
 
-class _Search:
+class _PairSearch:
     def __init__(self, bits: Bits, weights: Ints) -> None:
         self._best = Widest(0, 0, 0)
         # Turning a column over changes no disagreement, and fewer ones mean smaller errors.

@@ -17,7 +17,7 @@ _SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
 """2^64 over the golden ratio. The leading bits of a product with it depend on every bit."""
 
 
-class Tally(NamedTuple):
+class ValueCounts(NamedTuple):
     """Values that never fall, and how many rows have each. Only 0.0 and -0.0 may both be listed."""
 
     levels: Column
@@ -34,12 +34,12 @@ def as_words(sample: Column) -> Column:
     return np.ascontiguousarray(sample, dtype=wide)
 
 
-def by_sorting(sample: Column) -> Tally:
+def by_sorting(sample: Column) -> ValueCounts:
     values = np.sort(sample)
     is_first = np.ones(len(values) + 1, dtype=bool)
     np.not_equal(values[1:], values[:-1], out=is_first[1:-1])
     if is_first.all():
-        return Tally(values, is_first[1:].view(np.uint8))
+        return ValueCounts(values, is_first[1:].view(np.uint8))
     starts = is_first.nonzero()[0]
     return _tally(values[starts[:-1]], starts[1:] - starts[:-1])
 
@@ -47,11 +47,14 @@ def by_sorting(sample: Column) -> Tally:
 def has_many_ties(sample: Column) -> bool:
     """Guess from a few rows whether `by_hashing` will succeed."""
     pilot = sample[:: len(sample) // _PILOT_ROWS | 1]
-    return len(by_sorting(pilot).levels) < len(pilot) - len(pilot) // 128
+    counts = by_sorting(pilot).counts
+    # Chao's estimate of the values not yet seen. One heavy value among distinct ones is no help.
+    once, twice = (int(np.count_nonzero(counts == times)) for times in (1, 2))
+    return once * once < 2 * (twice + 1) * (1 << _MOST_SLOT_BITS >> 2) and once < len(pilot)
 
 
-def by_hashing(sample: Column) -> Tally | None:
-    """Tally in one pass, unless there are too many distinct values for the cache."""
+def by_hashing(sample: Column) -> ValueCounts | None:
+    """ValueCounts in one pass, unless there are too many distinct values for the cache."""
     values, bits = as_words(sample), min(_MOST_SLOT_BITS, len(sample).bit_length())
     most = 1 << bits >> 2
     keys = np.empty((1 << bits) + most, dtype=np.uint64)
@@ -64,8 +67,8 @@ def by_hashing(sample: Column) -> Tally | None:
     return _tally(levels[rising], counts[used[rising]])
 
 
-def _tally(levels: Column, counts: Ints) -> Tally:
-    return Tally(levels, counts.astype(np.min_scalar_type(counts.max())))
+def _tally(levels: Column, counts: Ints) -> ValueCounts:
+    return ValueCounts(levels, counts.astype(np.min_scalar_type(counts.max())))
 
 
 @kernel

@@ -9,6 +9,7 @@ import pytest
 import daexact as dx
 from daexact import _jit
 from daexact._exact import points
+from daexact._quantities import divergences
 from daexact.classes import line, tallies
 
 LARGEST = np.finfo(np.float64).max
@@ -39,11 +40,15 @@ def as_if_large(monkeypatch):
     monkeypatch.setattr(_jit, "COMPILE_AFTER_STEPS", 0)
     monkeypatch.setattr(_jit, "_STEPS_WORTH_THREADS", 0)
     monkeypatch.setattr(points, "_WORTH_BORROWING", 0)
+    monkeypatch.setattr(divergences, "_SHORT", 0)
     monkeypatch.setattr(line, "_ROWS_IN_CACHE", 50)
 
 
 @pytest.mark.parametrize("kind", VALUES)
-def test_every_type_and_layout_gives_the_exact_value_and_is_left_alone(kind):
+@pytest.mark.parametrize("route", ["buckets", "peaks", "short"])
+def test_every_type_and_layout_gives_the_exact_value_and_is_left_alone(kind, route, monkeypatch):
+    monkeypatch.setattr(_jit, "COMPILE_AFTER_STEPS", 0 if route == "buckets" else np.inf)
+    monkeypatch.setattr(divergences, "_SHORT", 1_000 * (route == "short"))
     rng = np.random.default_rng(list(kind.encode()))
     samples = VALUES[kind](rng, 900), VALUES[kind](rng, 700)
     before = [sample.tobytes() for sample in samples]
@@ -95,7 +100,24 @@ def test_counts_do_not_wrap_in_their_narrow_type(count):
     assert dx.tv(target, source).value == dx.dh(target, source, dx.Thresholds()).value == expected
 
 
-def test_a_witness_outlives_a_change_to_small_arrays(monkeypatch):
+@pytest.mark.parametrize("hypotheses", ["thresholds", "intervals", "stumps", "all"])
+@pytest.mark.parametrize(
+    "change",
+    [np.ndarray.sort, lambda x: x.fill(1e9), lambda x: x.put(1, 1e9), lambda x: x.fill(np.nan)],
+)
+def test_a_witness_says_so_if_its_large_array_has_changed(hypotheses, change):
+    target, source = np.random.default_rng(0).normal(size=(2, 500))
+    witness = dx.dh(target, source, hypotheses).witness
+    rule = repr(witness)
+    change(target)
+    with pytest.raises(dx.InvalidInput, match="have changed since"):
+        list(witness)
+    assert repr(witness) == rule
+
+
+@pytest.mark.parametrize("short", [0, 100])
+def test_a_witness_outlives_a_change_to_small_arrays(monkeypatch, short):
+    monkeypatch.setattr(divergences, "_SHORT", short)
     monkeypatch.setattr(points, "_WORTH_BORROWING", 100)
     for hypotheses in (dx.Thresholds(), dx.Table([[1, 0]])):
         target, source = np.array([0, 0]), np.array([1])
@@ -113,8 +135,13 @@ def test_each_column_of_a_frame_keeps_its_type_and_name(library, maker):
     value, h = dx.dh(target, frame({"time": [2**60 + 1], "size": [0.1]}), dx.Stumps())
     assert (value, repr(h)) == (1, f"time ≤ {2**60}")
     assert dx.dh(target, frame({"time": [2**60], "size": [0.1]}), dx.Stumps()).value == 0
-    with pytest.raises(dx.InvalidInput, match="Put them in one order"):
-        dx.dh(target, frame({"size": [0.1], "time": [2**60]}), dx.Stumps())
+    shuffled = frame({" Size": [0.1], "time": [2**60]})
+    assert dx.hdh(target, shuffled, dx.Stumps()).value == dx.tv(target, shuffled).value == 0
+    assert len(dx.Case(target=target, sources=[shuffled], hypotheses="stumps").points) == 1
+    with pytest.raises(
+        dx.InvalidInput, match=r"\['time', 'size'\], and another \['mass', 'time'\]"
+    ):
+        dx.dh(target, frame({"mass": [0.1], "time": [2**60]}), dx.Stumps())
     with pytest.raises(dx.InvalidInput, match=r"source: points\['size'\]\[0\] is nan"):
         dx.dh(target, frame({"time": [1], "size": [np.nan]}), dx.Stumps())
     with pytest.raises(dx.InvalidInput, match="empty"):
@@ -145,3 +172,54 @@ def test_a_table_wider_than_its_distributions_is_refused():
     domains = [dx.Distribution([0, 1], probs) for probs in ([0.5, 0.5], [1, 0])]
     with pytest.raises(dx.InvalidInput, match=r"3 entries.*only 2"):
         dx.hdh(*domains, dx.Table([[0, 1, 0]]))
+
+
+def test_a_tables_witness_outlives_a_change_to_large_arrays():
+    target, source = np.array([0, 0]), np.array([1])
+    witness = dx.dh(target, source, dx.Table([[1, 0]])).witness
+    target += 5
+    assert list(witness) == [1, 1, 0]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_float32_beside_float64_is_read_as_the_decimal_it_prints(seed):
+    rng = np.random.default_rng(seed)
+    pool = np.float32([*rng.normal(size=40), 7.038531e-26, 3.4028235e38, 1e-45, 0, np.inf])
+    decimals = np.array([float(str(x)) for x in pool])
+    near = [decimals, pool, *(np.nextafter(decimals, end) for end in (-9, 9)), [1e300, 1e-300]]
+    picks, source = rng.integers(0, len(pool), 600), rng.choice(np.concatenate(near), 500)
+    for divergence in (dx.dh, dx.hdh):
+        found = divergence(pool[picks], source, dx.Thresholds())
+        assert found == divergence(decimals[picks], source, dx.Thresholds())
+        assert found.value == divergence(source, pool[picks], dx.Stumps()).value
+
+
+@pytest.mark.parametrize("masses", [([0.2, 0.3, 0.5], [0.5, 0.3, 0.2]), (["1/3", "2/3"], [1, 0])])
+def test_tv_does_not_take_masses_for_samples(masses):
+    with pytest.raises(dx.InvalidInput, match=r"Distribution\(range.*Distribution\(x\)"):
+        dx.tv(*masses)
+    as_masses = dx.tv(*(dx.Distribution(range(len(p)), p) for p in masses)).value
+    as_samples = dx.tv(*map(dx.Distribution, masses)).value
+    assert (as_masses, as_samples) in ((Fraction(3, 10), 0), (Fraction(2, 3), 1))
+
+
+def test_weights_on_points_that_repeat_make_a_weighted_sample():
+    sample = dx.Distribution([1, 2, 2, 3, 3], weights=[4, 1, 3, 0, 0], labels=[0, 1, 0, 1, 1])
+    assert dx.tv(sample, [1, 2]).value == 0
+    value, h = dx.dh(sample, [2], dx.Thresholds())
+    assert (value, list(h)) == (Fraction(1, 2), [1, 0, 0, 0, 0, 0])
+    case = dx.Case(target=sample, hypotheses="thresholds")
+    assert list(case.masses(0)) == [Fraction(1, 2), Fraction(1, 2), 0]
+    assert list(case.labels(0)) == [0, Fraction(1, 4), 1]
+    with pytest.raises(dx.InvalidInput, match="gives 2 twice"):
+        dx.Distribution([1, 2, 2], [0.5, 0.25, 0.25])
+
+
+@pytest.mark.parametrize("kind", [np.float16, np.float32])
+def test_probs_may_miss_1_by_the_rounding_of_their_type(kind):
+    shares = np.random.default_rng(0).dirichlet(np.ones(50)).astype(kind)
+    for probs in (shares, list(shares)):
+        assert dx.Distribution(range(50), probs).masses.sum() == 1
+    for probs in (shares * kind(1.02), shares.astype(float)):
+        with pytest.raises(dx.InvalidInput, match="not 1"):
+            dx.Distribution(range(50), probs)

@@ -10,7 +10,7 @@ import pytest
 
 from daexact import _jit
 from daexact._exact.points import Points
-from daexact.classes import bits, buckets, stump_pairs, table_pairs, tallies
+from daexact.classes import bits, buckets, peaks, stump_pairs, table_pairs, tallies
 from daexact.classes.line import Line
 
 seeds = pytest.mark.parametrize("seed", range(2))
@@ -324,3 +324,18 @@ def test_sifting_lists_each_pair_that_may_beat_those_before_it(scale, giants):
             given, survivors,
         )  # fmt: skip
         assert survivors[: len(expected)].tolist() == expected
+
+
+@seeds
+def test_leads_are_the_walks_extremes(seed, monkeypatch):
+    random = Random(seed)
+    for trial in range(30):
+        monkeypatch.setattr(peaks, "_WORTH_BOUNDING", 10**6 * (trial % 2))
+        top = random.choice([2, 40, 10**6])
+        xs, ys = (sorted(draws(random, random.choice([1, 5, 257, 700]), 0, top)) for _ in "ts")
+        up, down = len(ys), len(xs)
+        walk = [0, *(up * bisect_right(xs, x) - down * bisect_right(ys, x) for x in xs + ys)]
+        assert peaks.leads(ints(xs), ints(ys), up, down) == (max(walk), -min(walk))
+        assert buckets._lead(ints(xs), ints(ys), up, down) == max(walk)
+        heights = peaks.peak_steps([ints(xs), ints(ys)], up, down)[1].cumsum()
+        assert (heights.max(), heights.min(), heights[-1]) == (max(walk), min(walk), 0)

@@ -219,3 +219,14 @@ def test_a_threshold_above_minus_infinity_lies_below_every_finite_row():
     finite = np.arange(3_000.0)
     value, h = dx.dh(np.append(finite[29::30], [-np.inf] * 100), finite, dx.Thresholds())
     assert (value, repr(h)) == (Fraction(1, 2), "x ≤ -1")
+
+
+@pytest.mark.parametrize("shape", ["normal", "some ties"])
+def test_every_route_gives_one_value_and_one_witness(shape):
+    samples = SHAPES[shape](np.random.default_rng(0), (2, 2**17 + 3))[
+        :, :: 1 + 3 * (shape != "normal")
+    ]
+    found = dx.hdh(*samples, dx.Thresholds())
+    weighted = (dx.Distribution(each, weights=np.ones(len(each), int)) for each in samples)
+    expected = dx.hdh(*weighted, dx.Thresholds())
+    assert (found.value, repr(found.witness)) == (expected.value, repr(expected.witness))

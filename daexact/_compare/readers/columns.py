@@ -81,7 +81,7 @@ class Column:
         if self.digits is None or not (digits := int(self.digits[row])):
             return to_fraction(value)
         # Rounding may have crossed a power of ten.
-        exponent = Decimal(value).adjusted() + 1 - len(str(digits))
+        exponent = Decimal.from_float(value).adjusted() + 1 - len(str(digits))
         sizes = (digits * Fraction(10) ** (exponent + step) for step in (-1, 0, 1))
         size = min(sizes, key=lambda size: abs(size - Fraction(abs(value))))
         return size if value > 0 else -size
@@ -104,7 +104,7 @@ class Column:
         elif values.dtype.kind == "f":
             # A float further than one step from the nearest lies on the same side as its decimal.
             kind = values.dtype.type if values.itemsize <= 8 else np.float64
-            with np.errstate(over="ignore"):
+            with np.errstate(over="ignore", under="ignore"):
                 nearest = kind(_nearest_float(number))
                 low, high = (np.nextafter(nearest, kind(end)) for end in ("-inf", "inf"))
         signs: NDArray[np.int8] = (values > high).view(np.int8) - (values < low).view(np.int8)
@@ -174,7 +174,7 @@ def meaning(cell: object) -> object:
     """
     if isinstance(cell, bool | np.bool_ | int | np.integer):
         return int(cell)
-    if isinstance(cell, float) and cell - cell == 0:
+    if isinstance(cell, float) and math.isfinite(cell):
         return float(cell)
     if isinstance(cell, Fraction) or getattr(cell, "is_Rational", False) is True:
         return to_fraction(cell)

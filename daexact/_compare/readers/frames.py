@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from daexact._compare.readers.columns import CodedText, Column, Sample, cell_text, encoded
 from daexact._compare.readers.notation import Notation
-from daexact._exact.points import frame_columns
+from daexact._exact.points import frame_columns, machine_column
 from daexact._exact.vectors import as_list
 from daexact.errors import InvalidInput, quoted
 
@@ -112,9 +112,9 @@ def _one_column(values: Any, place: str) -> Any:
 def _unpacked(series: Any) -> Any:
     """Return a `Column` of booleans, numbers or times, Arrow's text, or else a list of objects."""
     if isinstance(series, list | tuple):
-        kinds = set(map(type, series))
-        small = kinds == {int} and max(map(abs, series)) < 2**63
-        if not (small or (len(kinds) == 1 and issubclass(kinds.pop(), float | bool | np.generic))):
+        if (numbers := machine_column(series)) is not None:
+            return Column.typed(numbers)
+        if set(map(type, series)) not in ({np.datetime64}, {np.timedelta64}):
             return list(series)
         series = np.array(series)
     missing = np.ma.getmaskarray(series) if np.ma.isMaskedArray(series) else None
