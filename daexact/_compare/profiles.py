@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from daexact._compare.features import Feature
 from daexact._compare.weights import RowWeights
 from daexact._compare.witnesses import Bands
-from daexact._exact.points import Column, Points, coordinate
+from daexact._exact.points import PointColumn, Points, coordinate
 from daexact._exact.vectors import Ints
 from daexact.classes import Thresholds
 from daexact.classes.line import threshold_between
@@ -26,7 +26,7 @@ class ColumnStumps(NamedTuple):
     """
 
     feature: Feature
-    levels: Column
+    levels: PointColumn
 
     @classmethod
     def of(cls, feature: Feature) -> ColumnStumps:

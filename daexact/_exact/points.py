@@ -28,7 +28,7 @@ from daexact._exact.vectors import as_list, magnitude
 from daexact._exact.widening import widened
 from daexact.errors import InvalidInput, quoted
 
-Column: TypeAlias = NDArray[Any]
+PointColumn: TypeAlias = NDArray[Any]
 """Values whose own order is exact: of one NumPy type, or ints, Decimals and Fractions.
 
 A raw sample may hold infinities, which are values at the ends of the order. None holds NaN.
@@ -43,14 +43,14 @@ _FEW_FEATURES = 4
 class Order(NamedTuple):
     """A column's distinct values in rising order, and each point's place among them."""
 
-    levels: Column
+    levels: PointColumn
     ranks: NDArray[np.int64]
 
 
 class Points:
     """A list of points with one or more features. A point may repeat."""
 
-    def __init__(self, columns: Sequence[Column], names: Sequence[str] | None = None) -> None:
+    def __init__(self, columns: Sequence[PointColumn], names: Sequence[str] | None = None) -> None:
         self.columns = tuple(columns)
         self.names = tuple(names or _numbered_names(len(columns)))
         self._sortings: dict[int, Sorting] = {}
@@ -96,7 +96,7 @@ class Points:
         return cls.rising(np.arange(count))
 
     @classmethod
-    def rising(cls, column: Column, name: str = "x") -> Points:
+    def rising(cls, column: PointColumn, name: str = "x") -> Points:
         """Return points that the caller knows to be strictly rising, so they are never sorted."""
         points, bounds = cls([column], [name]), counting_to(len(column))
         points._sortings[0] = Sorting(bounds[:-1], bounds)
@@ -193,7 +193,9 @@ def _numbered_names(count: int) -> tuple[str, ...]:
     return ("x",) if count == 1 else tuple(f"x{j + 1}" for j in range(count))
 
 
-def as_column(values: Sequence[Any] | NDArray[Any], name: str, *, infinite: bool = False) -> Column:
+def as_column(
+    values: Sequence[Any] | NDArray[Any], name: str, *, infinite: bool = False
+) -> PointColumn:
     """Read one feature's values, keeping a NumPy type wherever its order is exact."""
     if not isinstance(values, np.ndarray) and (typed := machine_column(values)) is not None:
         values = typed
@@ -207,7 +209,7 @@ def as_column(values: Sequence[Any] | NDArray[Any], name: str, *, infinite: bool
     return _exact_objects(values, name, infinite)
 
 
-def machine_column(values: Sequence[Any]) -> Column | None:
+def machine_column(values: Sequence[Any]) -> PointColumn | None:
     """Return a list of numbers in one NumPy type, if that changes no value."""
     if countOf(map(type, values), float) == len(values):
         return np.fromiter(values, np.float64, len(values))
@@ -222,7 +224,7 @@ def machine_column(values: Sequence[Any]) -> Column | None:
     return None
 
 
-def comparable(columns: Sequence[Column]) -> Sequence[Column]:
+def comparable(columns: Sequence[PointColumn]) -> Sequence[PointColumn]:
     """Return the columns in one type, in which values from different columns compare exactly."""
     if len({column.dtype for column in columns}) == 1:
         return columns
@@ -230,7 +232,7 @@ def comparable(columns: Sequence[Column]) -> Sequence[Column]:
     return one_machine_type(columns) or list(exact)
 
 
-def one_machine_type(columns: Sequence[Column]) -> Sequence[Column] | None:
+def one_machine_type(columns: Sequence[PointColumn]) -> Sequence[PointColumn] | None:
     """Return the columns in one type of at most 64 bits, if that changes no value."""
     if not all(np.can_cast(column.dtype, np.float64) for column in columns):
         return None
@@ -282,7 +284,7 @@ def _by_column(rows: NDArray[Any], shared: bool) -> NDArray[Any]:
     return columns
 
 
-def _exact_objects(values: Sequence[Any] | NDArray[Any], name: str, infinite: bool) -> Column:
+def _exact_objects(values: Sequence[Any] | NDArray[Any], name: str, infinite: bool) -> PointColumn:
     if isinstance(values, np.ndarray) and values.ndim == 1:
         if values.dtype.kind in "iu":
             return values.astype(object)

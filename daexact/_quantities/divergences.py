@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from daexact._exact.points import Column, Points, machine_column, one_machine_type
+from daexact._exact.points import PointColumn, Points, machine_column, one_machine_type
 from daexact._exact.rationals import to_count
 from daexact._exact.reals import Real
 from daexact._exact.vectors import Rationals
@@ -111,8 +111,8 @@ def _hdh(target: object, source: object, hypotheses: object) -> Attained[Fractio
 class _SmallLine(NamedTuple):
     """Copies of two samples on a line, and each one's greatest lead over `scale`."""
 
-    target: Column
-    source: Column
+    target: PointColumn
+    source: PointColumn
     leads: tuple[int, int]
     scale: int
 
@@ -142,7 +142,7 @@ def _small_line(target: object, source: object, hypotheses: object) -> _SmallLin
     return _SmallLine(first, second, quickest_leads(ours, theirs, up, down), scale)
 
 
-def _short_column(values: Any) -> Column | None:
+def _short_column(values: Any) -> PointColumn | None:
     if type(values) is np.ndarray:
         is_plain = values.ndim == 1 and values.dtype.kind in "iuf"
         return values.copy() if is_plain and 0 < len(values) <= _SHORT else None
@@ -235,7 +235,7 @@ def _placed(
     return Contrast(points, gap, lambda: places)
 
 
-def _masses_at(domain: Distribution, places: Column, size: int) -> Rationals:
+def _masses_at(domain: Distribution, places: PointColumn, size: int) -> Rationals:
     if domain.has_equal_rows:
         return Rationals(np.bincount(places, minlength=size), len(places))
     return domain.masses.summed_by(places, size)

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact._exact.points import Column
+from daexact._exact.points import PointColumn
 from daexact._exact.vectors import INT64_ROOM, Ints
 from daexact._jit import kernel, on_both
 from daexact.classes.peaks import are_equal, leads, peak_steps
@@ -34,7 +34,7 @@ _STEPS_PER_CALL = 49_000
 class _Shortlist(NamedTuple):
     """Each sample's sorted values, its rows in each block, and the blocks that can hold an end."""
 
-    values: list[Column]
+    values: list[PointColumn]
     counts: list[Ints]
     kept: NDArray[np.bool_]
     has_every_block: bool
@@ -48,7 +48,7 @@ def is_worth_bucketing(rows: int, ends: int, scale: int) -> bool:
     return fits and _merge.pays_off(steps if ends <= 2 else max(steps, rows // 40))
 
 
-def quickest_leads(target: Column, source: Column, up: int, down: int) -> tuple[int, int]:
+def quickest_leads(target: PointColumn, source: PointColumn, up: int, down: int) -> tuple[int, int]:
     """Return `leads`, by a kernel once larger samples have paid for compiling."""
     if len(target) < _WORTH_A_KERNEL or target.dtype != np.float64 or not _lead.pays_off(0):
         return leads(target, source, up, down)
@@ -56,8 +56,8 @@ def quickest_leads(target: Column, source: Column, up: int, down: int) -> tuple[
 
 
 def promising_steps(
-    samples: Sequence[Column], up: int, down: int, ends: int
-) -> tuple[Column, Ints]:
+    samples: Sequence[PointColumn], up: int, down: int, ends: int
+) -> tuple[PointColumn, Ints]:
     """Return rising values that include every end needed, and the walk's step to each."""
     # A sample against its copy, in any order, rules nothing out, yet needs no search.
     search = _Shortlister(samples, up, down, ends)
@@ -79,7 +79,7 @@ def promising_steps(
 
 
 class _Shortlister:
-    def __init__(self, samples: Sequence[Column], up: int, down: int, ends: int) -> None:
+    def __init__(self, samples: Sequence[PointColumn], up: int, down: int, ends: int) -> None:
         self._samples = list(map(as_words, samples))
         self._up, self._down, self._ends = up, down, ends
         self._rows = len(samples[0]) + len(samples[1])
@@ -114,7 +114,7 @@ class _Shortlister:
             _count(self._samples[side], 2 * centre, 2 * spread, half, buckets, counts)
             return buckets, counts
 
-        def gather(side: int) -> Column:
+        def gather(side: int) -> PointColumn:
             chosen = np.empty(counts[side] @ kept + 1, dtype=self._samples[side].dtype)
             _gather(self._samples[side], buckets[side], kept, chosen)
             chosen[:-1].sort()
@@ -129,7 +129,7 @@ class _Shortlister:
 
     def by_blocks(self) -> _Shortlist | None:
         """Shortlist by sorting, unless that shows the samples to be equal."""
-        values: list[Column] = on_both(np.sort, self._samples, self._rows)
+        values: list[PointColumn] = on_both(np.sort, self._samples, self._rows)
         if are_equal(*values):
             return None
         stride = self._rows // (2 * self._blocks) + 1
@@ -141,7 +141,7 @@ class _Shortlister:
 
 @kernel
 def _count(
-    values: Column, centre: float, spread: float, half: int, buckets: Ints, counts: Ints
+    values: PointColumn, centre: float, spread: float, half: int, buckets: Ints, counts: Ints
 ) -> None:
     # Each operation is monotone even after rounding, so a larger value never gets a lower bucket.
     # Exactness needs no more than that. The curve spreads heavy tails as well as light ones.
@@ -154,7 +154,9 @@ def _count(
 
 
 @kernel
-def _gather(values: Column, buckets: Ints, kept: NDArray[np.bool_], chosen: Column) -> None:
+def _gather(
+    values: PointColumn, buckets: Ints, kept: NDArray[np.bool_], chosen: PointColumn
+) -> None:
     # `chosen` has one spare place, so that every value can be written without a branch.
     # Looking up a batch first is three times as quick as looking up between the writes.
     filled, wanted = np.uint64(0), np.empty(256, dtype=np.uint8)
@@ -168,7 +170,9 @@ def _gather(values: Column, buckets: Ints, kept: NDArray[np.bool_], chosen: Colu
 
 
 @kernel
-def _count_blocks(target: Column, source: Column, stride: int, targets: Ints, sources: Ints) -> int:
+def _count_blocks(
+    target: PointColumn, source: PointColumn, stride: int, targets: Ints, sources: Ints
+) -> int:
     """Divide two sorted samples at common values, into blocks of `stride` rows or more."""
     i = j = blocks = 0
     while i < len(target) or j < len(source):
@@ -186,7 +190,7 @@ def _count_blocks(target: Column, source: Column, stride: int, targets: Ints, so
 
 
 @kernel
-def _past(values: Column, start: int, level: Any) -> int:
+def _past(values: PointColumn, start: int, level: Any) -> int:
     """Return the first place from `start` on whose value is above `level`."""
     for stride in (1024, 16, 1):
         while start + stride <= len(values) and values[start + stride - 1] <= level:
@@ -195,7 +199,7 @@ def _past(values: Column, start: int, level: Any) -> int:
 
 
 @kernel
-def _lead(ahead: Column, behind: Column, up: int, down: int) -> int:
+def _lead(ahead: PointColumn, behind: PointColumn, up: int, down: int) -> int:
     """Return the most by which one sorted sample's mass runs ahead of another's."""
     best = 0
     for stride in (64, 1):  # A coarse pass sets a height that lets the fine one skip most rows.
@@ -245,15 +249,15 @@ def _mark_promising(rises: Ints, falls: Ints, ends: int, kept: NDArray[np.bool_]
 
 @kernel
 def _merge(
-    target: Column,
-    source: Column,
+    target: PointColumn,
+    source: PointColumn,
     targets: Ints,
     sources: Ints,
     kept: NDArray[np.bool_],
     has_every_block: bool,
     up: int,
     down: int,
-    levels: Column,
+    levels: PointColumn,
     steps: Ints,
 ) -> int:
     """Walk the kept blocks. Record the first and last values, each turn, and the steps between."""

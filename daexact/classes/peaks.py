@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact._exact.points import Column
+from daexact._exact.points import PointColumn
 from daexact._exact.vectors import Ints
 from daexact._exact.widening import narrowed_down, widened
 from daexact._jit import on_both
@@ -20,7 +20,7 @@ _WORTH_BOUNDING = 2_500
 _REFINEMENT = 16
 
 
-def leads(target: Column, source: Column, up: int, down: int) -> tuple[int, int]:
+def leads(target: PointColumn, source: PointColumn, up: int, down: int) -> tuple[int, int]:
     """Return the most by which each of two sorted samples, of one type, runs ahead of the other."""
     if len(target) > _WORTH_BOUNDING:
         return _peak(target, source, up, down)[0], _peak(source, target, down, up)[0]
@@ -32,7 +32,7 @@ def leads(target: Column, source: Column, up: int, down: int) -> tuple[int, int]
     return ahead.item(ahead.argmax()) + up, -behind.item(behind.argmin())
 
 
-def _peak(ahead: Column, behind: Column, up: int, down: int) -> tuple[int, int]:
+def _peak(ahead: PointColumn, behind: PointColumn, up: int, down: int) -> tuple[int, int]:
     """Return the greatest lead, and the first row of `ahead` at whose value it is reached."""
     # Among equal values only the last has the whole lead. The others have less, and so never win.
     stride = _REFINEMENT ** (len(ahead).bit_length() // 9)
@@ -49,7 +49,7 @@ def _peak(ahead: Column, behind: Column, up: int, down: int) -> tuple[int, int]:
             rows = rows[rows < len(ahead)]
 
 
-def peak_steps(samples: Sequence[Column], up: int, down: int) -> tuple[Column, Ints]:
+def peak_steps(samples: Sequence[PointColumn], up: int, down: int) -> tuple[PointColumn, Ints]:
     """Return the lowest and highest values and each sample's peak, and the walk's step to each.
 
     The samples have one type, or are float32 and float64. Their rows weigh `up` and `down`.
@@ -67,13 +67,13 @@ def peak_steps(samples: Sequence[Column], up: int, down: int) -> tuple[Column, I
     return merged, np.diff(heights, prepend=0)
 
 
-def are_equal(first: Column, second: Column) -> bool:
+def are_equal(first: PointColumn, second: PointColumn) -> bool:
     glance = slice(None, None, len(first) // 16 | 1)
     is_alike = first.dtype == second.dtype and np.array_equal(first[glance], second[glance])
     return is_alike and np.array_equal(first, second)
 
 
-def _count_up_to(sample: Column, levels: Column) -> NDArray[Any]:
+def _count_up_to(sample: PointColumn, levels: PointColumn) -> NDArray[Any]:
     if sample.itemsize != levels.itemsize:  # Widening a whole sample would be slow.
         levels = narrowed_down(levels) if sample.itemsize == 4 else widened(levels)
     return sample.searchsorted(levels, "right")

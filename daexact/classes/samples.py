@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact._exact.points import Column, Points, one_machine_type
+from daexact._exact.points import PointColumn, Points, one_machine_type
 from daexact._exact.sorting import sort_column
 from daexact._exact.vectors import Ints, Rationals
 from daexact._jit import on_both
@@ -46,7 +46,7 @@ def tallied(target: Points, source: Points) -> Contrast:
     return _contrast(levels, Rationals(steps, scale), target.names[0], samples)
 
 
-def _merged(tallies: list[ValueCounts], up: int, down: int) -> tuple[Column, Ints]:
+def _merged(tallies: list[ValueCounts], up: int, down: int) -> tuple[PointColumn, Ints]:
     """Return the values of two tallies and the gap at each. Empty the list, to save memory."""
     levels, counts = map(np.concatenate, zip(*tallies, strict=True))
     targets = len(tallies[0].levels)
@@ -68,13 +68,15 @@ def row_weights(targets: int, sources: int) -> tuple[int, int, int]:
     return scale // targets, scale // sources, scale
 
 
-def _on_one_line(target: Points, source: Points) -> Sequence[Column] | None:
+def _on_one_line(target: Points, source: Points) -> Sequence[PointColumn] | None:
     """Return both samples in one machine type, if they have one feature and such a type exists."""
     columns = target.columns + source.columns
     return one_machine_type(columns) if len(columns) == 2 else None
 
 
-def _contrast(levels: Column, gap: Rationals, name: str, samples: Sequence[Column]) -> Contrast:
+def _contrast(
+    levels: PointColumn, gap: Rationals, name: str, samples: Sequence[PointColumn]
+) -> Contrast:
     def glances() -> list[bytes]:
         return [sample[:: len(sample) // _ROWS_GLANCED_AT | 1].tobytes() for sample in samples]
 
@@ -97,7 +99,7 @@ def _contrast(levels: Column, gap: Rationals, name: str, samples: Sequence[Colum
     return Contrast(Points.rising(levels, name), gap, places)
 
 
-def _places(levels: Column, sample: Column) -> NDArray[np.int64]:
+def _places(levels: PointColumn, sample: PointColumn) -> NDArray[np.int64]:
     if len(levels) <= _FEW_LEVELS:
         return levels.searchsorted(sample)
     # Among many levels, searching in order is far quicker, even with the sorting.

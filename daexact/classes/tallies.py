@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact._exact.points import Column
+from daexact._exact.points import PointColumn
 from daexact._exact.vectors import Ints
 from daexact._jit import kernel
 
@@ -20,11 +20,11 @@ _SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
 class ValueCounts(NamedTuple):
     """Values that never fall, and how many rows have each. Only 0.0 and -0.0 may both be listed."""
 
-    levels: Column
+    levels: PointColumn
     counts: NDArray[np.unsignedinteger[Any]]
 
 
-def as_words(sample: Column) -> Column:
+def as_words(sample: PointColumn) -> PointColumn:
     """Return values of at most 64 bits as float64, int64 or uint64: few types, few compilations.
 
     A narrow float is widened in binary, so narrow it back before anyone reads it.
@@ -34,7 +34,7 @@ def as_words(sample: Column) -> Column:
     return np.ascontiguousarray(sample, dtype=wide)
 
 
-def by_sorting(sample: Column) -> ValueCounts:
+def by_sorting(sample: PointColumn) -> ValueCounts:
     values = np.sort(sample)
     is_first = np.ones(len(values) + 1, dtype=bool)
     np.not_equal(values[1:], values[:-1], out=is_first[1:-1])
@@ -44,7 +44,7 @@ def by_sorting(sample: Column) -> ValueCounts:
     return _tally(values[starts[:-1]], starts[1:] - starts[:-1])
 
 
-def has_many_ties(sample: Column) -> bool:
+def has_many_ties(sample: PointColumn) -> bool:
     """Guess from a few rows whether `by_hashing` will succeed."""
     pilot = sample[:: len(sample) // _PILOT_ROWS | 1]
     counts = by_sorting(pilot).counts
@@ -53,7 +53,7 @@ def has_many_ties(sample: Column) -> bool:
     return once * once < 2 * (twice + 1) * (1 << _MOST_SLOT_BITS >> 2) and once < len(pilot)
 
 
-def by_hashing(sample: Column) -> ValueCounts | None:
+def by_hashing(sample: PointColumn) -> ValueCounts | None:
     """ValueCounts in one pass, unless there are too many distinct values for the cache."""
     values, bits = as_words(sample), min(_MOST_SLOT_BITS, len(sample).bit_length())
     most = 1 << bits >> 2
@@ -67,7 +67,7 @@ def by_hashing(sample: Column) -> ValueCounts | None:
     return _tally(levels[rising], counts[used[rising]])
 
 
-def _tally(levels: Column, counts: Ints) -> ValueCounts:
+def _tally(levels: PointColumn, counts: Ints) -> ValueCounts:
     return ValueCounts(levels, counts.astype(np.min_scalar_type(counts.max())))
 
 
