@@ -14,11 +14,13 @@ from typing import NamedTuple
 from hypothesis import HealthCheck, Phase, given, reject, seed, settings
 
 import daexact as dx
-from daexact._claims import tree
-from daexact._claims.evaluator import Evaluator
-from daexact._claims.outcomes import verdict_on
-from daexact._claims.parser import parse
-from daexact._claims.printing import to_text
+from daexact._check.evaluator import Evaluator
+from daexact._check.outcomes import verdict_on
+from daexact._language import tree
+from daexact._language.claim import parse
+from daexact._language.core import Bind, Builtin, Op, Sort, difference
+from daexact._language.polynomial import linear_in
+from daexact._language.printer import to_text
 from daexact.catalogue import tight_bounds
 from daexact.strategies import cases
 
@@ -40,16 +42,16 @@ class Found(Exception):
 def weakened(term, factor):
     """Yield (part, term) with one part scaled: a summand at any depth, or a side of min or max."""
     match term:
-        case tree.Sum(parts) | tree.Call("min" | "max", parts):
-            field = "terms" if isinstance(term, tree.Sum) else "arguments"
+        case tree.Addition(parts) | tree.Call(tree.Name("min" | "max"), parts):
+            field = "terms" if isinstance(term, tree.Addition) else "arguments"
             for index, part in enumerate(parts):
                 for scaled, new in weakened(part, factor):
                     changed = (*parts[:index], new, *parts[index + 1 :])
                     yield scaled, replace(term, **{field: changed})
-        case tree.Operation("*", left, tree.Sum() as right):
+        case tree.Operation("*", left, tree.Addition() as right):
             for scaled, new in weakened(right, factor):
                 yield scaled, tree.Operation("*", left, new)
-    if not isinstance(term, tree.Sum):
+    if not isinstance(term, tree.Addition):
         yield term, tree.Operation("*", tree.Number(factor), term)
 
 
@@ -71,18 +73,15 @@ def presets(claim):
     """Return the options of `cases` that match a claim's sources and premises."""
     parsed = parse(claim)
     options = {"sources": parsed.domain_count - 1}
-    constant = Evaluator(dx.Case(target=[0], hypotheses=dx.Thresholds()))
-    premises = [step for step in parsed.statements if isinstance(step, tree.Assume)]
-    for node in (node for premise in premises for node in tree.walk(premise)):
-        match node:
-            case tree.SameFunction(tree.Labeling(), tree.Labeling()):
+    for premise in parsed.reach.tests:
+        match premise:
+            case Builtin("equal", (Op("labeling"), Op("labeling"))):
                 options["covariate_shift"] = True
-            case tree.InClass():
+            case Builtin("in_class"):
                 options["realisable"] = True
-            case tree.MassRelation(relation, domains, coefficients):
-                factors = dict(
-                    zip(domains, (constant.value(c, {}) for c in coefficients), strict=True)
-                )
+            case Bind("all", (x,), _, Op("<=" | "==" as relation, sides)) if x.sort is Sort.POINT:
+                terms = linear_in(difference(*sides), x).items()
+                factors = {mass.args[0].value: factor.value for mass, factor in terms}
                 weights = [-factors[k] / factors[0] for k in sorted(factors)[1:]]
                 if relation == "<=":
                     options["max_ratio"] = weights[0]
