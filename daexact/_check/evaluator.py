@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, cmp_to_key, partial
 from itertools import pairwise
+from operator import is_not
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,7 +14,7 @@ import numpy as np
 from daexact import limits
 from daexact._check.choices import Choice, Held, extent
 from daexact._check.loops import Loops, plan_of
-from daexact._check.natives import NATIVES
+from daexact._check.natives import NATIVES, slopes_of_risk
 from daexact._check.readings import ARITHMETIC, NeedsSingles, Readings
 from daexact._check.shortcuts import Slopes, is_linear_sum
 from daexact._exact import arrays, extended
@@ -21,7 +22,7 @@ from daexact._exact.arrays import Truth
 from daexact._exact.coded import Coded
 from daexact._exact.ratios import Ratios
 from daexact._exact.vectors import Rationals
-from daexact._language.core import Bind, Expr, Op, Sort, Var, domain_of
+from daexact._language.core import Bind, Builtin, Expr, Op, Sort, Var, domain_of
 from daexact._language.fold import Fold
 from daexact._model.case import Case
 from daexact._model.distribution import Distribution
@@ -29,8 +30,6 @@ from daexact.classes import Hypothesis
 
 T = TypeVar("T")
 _ZERO = Fraction(0)
-_FEW_PREDICTIONS = 50_000
-"""Up to this many, a class is listed in a table. Past it, the class sums for all its members."""
 
 
 class Evaluator(Fold[Choice]):
@@ -81,15 +80,9 @@ class Evaluator(Fold[Choice]):
     def _kept(self, key: Hashable, inputs: frozenset[Var], held: Held, work: Callable[[], T]) -> T:
         values = [held[variable].value for variable in inputs]
         latest = self._latest.get(key)
-        if latest is None or any(a is not b for a, b in zip(latest[0], values, strict=True)):
+        if latest is None or any(map(is_not, latest[0], values)):
             latest = self._latest[key] = (values, work())
         return latest[1]
-
-    def constant(self, value: Fraction) -> Fraction:
-        return value
-
-    def variable(self, held: Choice) -> Any:
-        return held.value
 
     # Loops
 
@@ -120,7 +113,7 @@ class Evaluator(Fold[Choice]):
     def _for_members(self, node: Bind, held: Held) -> Any:
         """Return a sum for an array of members from its slopes, or None if it has none."""
         readings = self.readings
-        if not readings.family.is_binary or readings.members * readings.points <= _FEW_PREDICTIONS:
+        if not readings.family.is_binary or readings.is_small:
             return None
         match [variable for variable in node.free if extent(held, [variable])[0]]:
             case [member] if member.sort is Sort.MEMBER and is_linear_sum(node, member):
@@ -142,9 +135,13 @@ class Evaluator(Fold[Choice]):
             others = node.free - {member}
             return others <= held.keys() and not extent(held, others)[0]
 
-        def of_sum(node: Bind) -> Rationals | None:
-            line = self._line(node, member, held) if is_settled(node) else None
-            return None if line is None else line[1]
+        def of_sum(node: Bind | Builtin) -> Rationals | None:
+            if not is_settled(node):
+                return None
+            if isinstance(node, Builtin):
+                work = partial(slopes_of_risk, self, node, member, held)
+                return self._kept(("slopes", node, member), node.free - {member}, held, work)
+            return None if (line := self._line(node, member, held)) is None else line[1]
 
         def fixed(node: Expr) -> Any:
             return self.of(node, held) if is_settled(node) else None

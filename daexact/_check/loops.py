@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple, Protocol
 
@@ -13,6 +13,7 @@ import numpy as np
 
 from daexact import limits
 from daexact._budget import checkpoint, counted_off
+from daexact._check.bounds import may_be_least
 from daexact._check.choices import Choice, Held, extent
 from daexact._check.readings import Readings
 from daexact._check.shortcuts import Slopes
@@ -29,6 +30,7 @@ FEW_MEMBERS = 64
 _BLOCK_ENTRIES, _KEPT_ENTRIES = 1 << 18, 1 << 26
 _ENTRIES_PER_STEP, _IRRATIONALS_PER_STEP = 1_500, 15
 _PAIRS_WORTH_AN_ARRAY = 2_000_000
+_WORTH_BOUNDING = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +73,20 @@ class Plan:
             for part in parts
         )
         return _IRRATIONALS_PER_STEP if is_dear else _ENTRIES_PER_STEP
+
+    @cached_property
+    def least_of(self) -> Expr | None:
+        """An irrational term whose least value settles the loop, if there is one."""
+        if self.entries_per_step == _ENTRIES_PER_STEP or "inf" in self.body.uses:
+            return None
+        match self.reducer, self.body:
+            case "all", core.Op("<" | "<=", (left, right)):
+                return core.difference(right, left)
+            case "any", core.Op("<" | "<=", (left, right)):
+                return core.difference(left, right)
+            case "min" | "max", body:
+                return body if self.reducer == "min" else core.negative(body)
+        return None
 
     @cached_property
     def paired(self) -> frozenset[Var]:
@@ -156,7 +172,7 @@ class Loops:
         variable = plan.variables[place.position]
         values, count, turns = self._choices(plan, place)
         entries, calls = place.entries * count, place.calls * turns
-        self._require_affordable(plan, entries, calls)
+        self._require_affordable(entries, calls, plan.entries_per_step)
         if turns > 1:
             values = counted_off(values, turns, f"Trying each {variable.name or 'choice'}")
         for value in values:
@@ -168,9 +184,9 @@ class Loops:
                 plan, _Place(place.position + 1, block, rank, width, entries, calls)
             )
 
-    def _require_affordable(self, plan: Plan, entries: int, calls: int) -> None:
+    def _require_affordable(self, entries: int, calls: int, entries_per_step: int) -> None:
         if entries > 1_000:
-            steps = steps_for(self.readings.case, calls) + entries // plan.entries_per_step
+            steps = steps_for(self.readings.case, calls) + entries // entries_per_step
             subject = f"The claim goes through {limits.rough(entries)} choices or more, and so"
             self.limit.enforce(steps, subject, "Use fewer points or a smaller class.")
 
@@ -212,8 +228,10 @@ class Loops:
         tests = [
             t for t in plan.stages[place.position + 1] if not extent(held, t.free - {variable})[0]
         ]
-        if size > FEW_MEMBERS and tests and (plan, variable) not in self.singly:
-            kept = self._passing(plan, place, tests)
+        is_last = place.position == len(plan.variables) - 1 and not place.rank
+        to_bound = plan.least_of if is_last and size > _WORTH_BOUNDING else None
+        if size > FEW_MEMBERS and (tests or to_bound) and (plan, variable) not in self.singly:
+            kept = self._passing(plan, place, tests, to_bound)
             is_single |= len(kept) * 1_000 < size
             spans, _, turns = (
                 _listed(range(len(kept))) if is_single else self._along(plan, place, len(kept))
@@ -227,18 +245,27 @@ class Loops:
     def _member(self, places: Any) -> Any:
         return places if np.ndim(places) else self.readings.member(int(places))
 
-    def _passing(self, plan: Plan, place: _Place, tests: Sequence[Expr]) -> Any:
-        """Return the places of the members that pass some tests."""
+    def _passing(
+        self, plan: Plan, place: _Place, tests: Sequence[Expr], to_bound: Expr | None
+    ) -> Any:
+        """Return the places of the members that pass some tests, and may have a term's least."""
         variable, size = plan.variables[place.position], self.readings.members
         spans, _, turns = self._along(plan, place._replace(rank=0, width=1), size)
         entries, calls = place.entries * size, place.calls * turns
-        self._require_affordable(plan, entries, calls)
+        self._require_affordable(
+            entries, calls, _ENTRIES_PER_STEP if to_bound else plan.entries_per_step
+        )
         kept, test = [], core.op("and", *tests)
         for span in counted_off(spans, turns, "Filtering the class"):
             choice = Choice(self._member(span), entries, calls, (plan, variable))
             places = np.atleast_1d(span)
             passing = self.reader.of(test, {**place.block.held, variable: choice})
-            kept.append(places[np.broadcast_to(passing, places.shape)])
+            places = places[np.broadcast_to(passing, places.shape)]
+            if to_bound is not None and len(places) > FEW_MEMBERS:
+                held = {**place.block.held, variable: choice._replace(value=places)}
+                contends = may_be_least(to_bound, partial(self.reader.of, held=held), len(places))
+                places = places[np.broadcast_to(contends, places.shape)]
+            kept.append(places)
         return np.concatenate(kept)
 
     def _by_structure(

@@ -9,17 +9,22 @@ from fractions import Fraction
 from typing import Any, Protocol
 
 from daexact._check.choices import Held, extent
-from daexact._check.readings import NeedsSingles
-from daexact._exact.vectors import Rationals
+from daexact._check.readings import NeedsSingles, Readings
+from daexact._exact.ratios import Ratios
+from daexact._exact.vectors import Rationals, sized_for
 from daexact._language.core import Bind, Builtin, Expr, Op, Sort, Var, X
 from daexact._model.case import Case
 from daexact._quantities import information, transport
 from daexact._quantities.gaps import widest_member, widest_pair
+from daexact._quantities.risks import loss_slopes
 from daexact.errors import Undecided
+
+_ROOM = 1 << 22
 
 
 class _Reader(Protocol):
     case: Case
+    readings: Readings
 
     def of(self, node: Expr, held: Held) -> Any: ...
 
@@ -47,6 +52,53 @@ def _on_vectors(compute: Callable[..., Any]) -> Callable[[_Reader, Builtin | Op,
         return compute(reader.case, *given)
 
     return read
+
+
+_single_risk = _on_vectors(lambda case, masses, a, b: case.loss.mean(masses, a, b))
+
+
+def _risk(reader: _Reader, node: Builtin, held: Held) -> Any:
+    """On a small class, the risks of whole arrays of members are one product of matrices."""
+    spread = {variable for variable in node.free if extent(held, [variable])[0]}
+    if not spread:
+        return _single_risk(reader, node, held)
+    masses, *functions = node.args
+    is_direct = all(part in spread or spread.isdisjoint(part.free) for part in node.args)
+    entries = extent(held, spread)[1] * reader.readings.points
+    if not (
+        is_direct and reader.case.loss.power == 1 and reader.readings.is_small and entries < _ROOM
+    ):
+        return NotImplemented
+    assert isinstance(masses, Bind)
+    sides, table = [], reader.readings.predictions
+    for function in functions:
+        if isinstance(function, Var) and function in spread:
+            rows = table.tops.entries[held[function].value]
+            sides.append((rows, table.bottoms.entries, table.tops.bound))
+        elif (values := reader.values(function, held)) is None:
+            return NotImplemented
+        else:
+            sides.append((values.numerators, values.denominator, values.magnitude))
+    if (weights := reader.at_points(masses, held)) is None:
+        return NotImplemented
+    (a, a_under, a_most), (b, b_under, b_most) = sides
+    bound = (
+        ((a_most + 1) * b_under + (b_most + 1) * a_under) * (weights.magnitude + 1) * len(weights)
+    )
+    gaps = abs(sized_for(a, bound) * b_under - sized_for(b, bound) * a_under)
+    totals = gaps @ sized_for(weights.numerators, bound)
+    return Ratios.over(totals, a_under * b_under * weights.denominator, bound)
+
+
+def slopes_of_risk(reader: _Reader, node: Builtin, member: Var, held: Held) -> Rationals | None:
+    """Return what predicting 1 adds at each point, if the member is just one side of a risk."""
+    masses, *others = (part for part in node.args if part is not member)
+    if len(others) != 1 or member in masses.free | others[0].free:
+        return None
+    assert isinstance(masses, Bind)
+    weights, against = reader.at_points(masses, held), reader.values(others[0], held)
+    slopes = None if against is None else loss_slopes(reader.case, against)
+    return None if weights is None or slopes is None else weights * slopes
 
 
 def _of_binary(widest: Callable[..., Any]) -> Callable[[Case, Rationals, Rationals], Any]:
@@ -87,7 +139,6 @@ def _transport(reader: _Reader, node: Op, held: Held) -> Any:
 
 
 _COMPUTED: dict[str, Callable[..., Any]] = {
-    "risk": lambda case, masses, a, b: case.loss.mean(masses, a, b),
     "equal": lambda case, a, b: a == b,
     "in_class": lambda case, values: case.family.contains(values),
     "tv": _tv,
@@ -102,4 +153,5 @@ _COMPUTED: dict[str, Callable[..., Any]] = {
 NATIVES: dict[str, Callable[[Any, Any, Held], Any]] = {
     **{name: _on_vectors(compute) for name, compute in _COMPUTED.items()},
     "transport": _transport,
+    "risk": _risk,
 }

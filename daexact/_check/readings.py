@@ -27,6 +27,8 @@ ARITHMETIC: dict[str, Callable[..., Any]] = {
 } | {"not": arrays.negation, "guard": lambda truth: truth}
 _ZERO, _ONE = Fraction(0), Fraction(1)
 _KEPT_MEMBERS = 2_000
+FEW_PREDICTIONS = 50_000
+"""Up to this many, a class is listed in a table. Past it, the class sums for all its members."""
 
 
 class NeedsSingles(Exception):
@@ -40,6 +42,7 @@ class Readings:
         self.case, self.sizes, self.family = case, sizes, case.family
         self.points, self.members = len(case.points), case.family.size()
         self.label_count = case.label_set.count
+        self.is_small = self.members * self.points <= FEW_PREDICTIONS
 
     def operations(self) -> dict[str, Any]:
         case, is_binary = self.case, self.family.is_binary and self.label_count in (2, None)
@@ -103,7 +106,7 @@ class Readings:
             return function
         if self.members * self.points > limits.LOSS_TABLE.most:
             raise NeedsSingles(function)
-        return self._predictions.reshaped(lambda entries: entries[function, x])
+        return self.predictions.reshaped(lambda entries: entries[function, x])
 
     def chance(self, function: Any, x: Any, y: Number) -> Any:
         if isinstance(function, Distribution) and function.chances is not None:
@@ -156,7 +159,7 @@ class Readings:
         return {member: place for place, member in enumerate(self._listed)}
 
     @cached_property
-    def _predictions(self) -> Ratios:
+    def predictions(self) -> Ratios:
         if self.members > 8 * self.points and self.family.is_binary:
             columns = map(self.family.totals, np.eye(self.points, dtype=np.int64))
             return Ratios.over(np.stack(list(columns), axis=1), bound=1)

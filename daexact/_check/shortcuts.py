@@ -57,7 +57,7 @@ class Slopes(NamedTuple):
 
     member: Var
     flat: Rationals
-    of_sum: Callable[[Bind], Rationals | None]
+    of_sum: Callable[[Bind | Builtin], Rationals | None]
     fixed: Callable[[Expr], Any]
 
     def of_number(self, node: Expr, sign: int) -> Pieces:
@@ -73,11 +73,14 @@ class Slopes(NamedTuple):
             pieces = self._of_atom(atom, sign if factor > 0 else -sign) if factor else [self.flat]
             if pieces is None or len(sums) * len(pieces) > _MOST_PIECES:
                 return None
-            sums = [before + piece * abs(factor) for before in sums for piece in pieces]
+            scaled = pieces if abs(factor) == 1 else [piece * abs(factor) for piece in pieces]
+            sums = [piece if old is self.flat else old + piece for old in sums for piece in scaled]
         return sums
 
     def _of_atom(self, atom: Expr, sign: int) -> Pieces:
         match atom:
+            case Builtin("risk") if (slopes := self.of_sum(atom)) is not None:
+                return [slopes * sign]
             case Builtin(body=body):
                 return self.of_number(body, sign)
             case Bind() if is_linear_sum(atom, self.member):

@@ -119,9 +119,6 @@ class _Ranges(Fold[None]):
     def constant(self, value: Fraction) -> _Ends:
         return _Ends(value, value)
 
-    def variable(self, held: None) -> _Ends:
-        raise Unsupported("variable")
-
     def of(self, node: Expr, held: Mapping[Var, None]) -> Any:
         return super().of(node, dict.fromkeys(node.free))
 

@@ -1,6 +1,5 @@
 """The one walk over the core. A back end is this with its own tables of operations."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, Generic, TypeVar
@@ -14,7 +13,7 @@ class Unsupported(Exception):
     """A back end has no entry for the primitive of this name."""
 
 
-class Fold(ABC, Generic[Held]):
+class Fold(Generic[Held]):
     """Gives an expression its meaning, where each of its free variables holds something.
 
     An entry of `operations` is given its arguments' meanings. One of `forms` is given the fold,
@@ -44,11 +43,11 @@ class Fold(ABC, Generic[Held]):
         assert isinstance(node, Bind)
         return self.loop(node, held)
 
-    @abstractmethod
-    def constant(self, value: Fraction) -> Any: ...
+    def constant(self, value: Fraction) -> Any:
+        raise Unsupported("a number")
 
-    @abstractmethod
-    def variable(self, held: Held) -> Any: ...
+    def variable(self, held: Held) -> Any:
+        raise Unsupported("a variable")
 
-    @abstractmethod
-    def loop(self, node: Bind, held: Mapping[Var, Held]) -> Any: ...
+    def loop(self, node: Bind, held: Mapping[Var, Held]) -> Any:
+        raise Unsupported("a loop")

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import daexact as dx
-from daexact._check import evaluator, loops
+from daexact._check import loops, readings
 from daexact._language.claim import parse
 from daexact._language.printer import to_text
 from tests.differential import grammar, twin
@@ -28,7 +28,7 @@ def test_shortcuts_change_neither_verdict_nor_slack(nonlinear, monkeypatch):
         monkeypatch.undo()
         listed = dx.check(claim, case)
         monkeypatch.setattr(loops, "FEW_MEMBERS", 0)
-        monkeypatch.setattr(evaluator, "_FEW_PREDICTIONS", 0)
+        monkeypatch.setattr(readings, "FEW_PREDICTIONS", 0)
         direct = dx.check("; ".join(map(to_text, parse(claim).statements)), case)
         assert listed.verdict == direct.verdict == twin.verdict(claim, masses, labels, rows), claim
         if listed.verdict == "holds":

@@ -7,13 +7,13 @@ import pytest
 
 import daexact as dx
 from daexact import limits
-from daexact._check import evaluator, loops
+from daexact._check import loops, readings
 
 
 @pytest.fixture(autouse=True)
 def every_class_is_large(monkeypatch):
     monkeypatch.setattr(loops, "FEW_MEMBERS", 0)
-    monkeypatch.setattr(evaluator, "_FEW_PREDICTIONS", 0)
+    monkeypatch.setattr(readings, "FEW_PREDICTIONS", 0)
 
 
 def small_case(seed, hypotheses=None, **options):
@@ -33,7 +33,7 @@ def small_case(seed, hypotheses=None, **options):
 
 def assert_same_as_listing(claim, cases, monkeypatch):
     monkeypatch.setattr(loops, "FEW_MEMBERS", 10**9)
-    monkeypatch.setattr(evaluator, "_FEW_PREDICTIONS", 10**9)
+    monkeypatch.setattr(readings, "FEW_PREDICTIONS", 10**9)
     for case, direct in cases:
         listed = dx.check(claim, case)
         assert (direct.verdict, direct.slack) == (listed.verdict, listed.slack)
@@ -110,6 +110,25 @@ def test_small_blocks_and_single_members_give_the_same(claim, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(loops, name, value)
             found.append((case, dx.check(claim, case)))
+    assert_same_as_listing(claim, found, monkeypatch)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "R0(h) <= sqrt(R1(h)) + 1/9",
+        "R0(h) - 1/2 < sqrt(2)*abs(log(R1(h) + 1/3)) - exp(-R0(h, 0))",
+        "assume(R1(h) > 1/3); R0(h)/sqrt(R1(h)) >= (R0(h) - sqrt(1/5))**2 + R1(h)**(-1/3) - 1",
+        "max((R0(g) - sqrt(R1(g)))**3 for g in H) <= min(min(sqrt(R0(g)), R1(g)) for g in H)",
+        "any(sqrt(R0(g)*R1(g)) < 1/4 for g in H)",
+        "log(R0(h, 0)) <= sqrt(R1(h))",
+    ],
+)
+def test_bounds_leave_the_worst_member_in(claim, monkeypatch):
+    cases = [small_case(seed, dx.AllFunctions()) for seed in range(3)]
+    with monkeypatch.context() as patch:
+        patch.setattr(loops, "_WORTH_BOUNDING", 0)
+        found = [(case, dx.check(claim, case)) for case in cases]
     assert_same_as_listing(claim, found, monkeypatch)
 
 
