@@ -1,4 +1,7 @@
-"""Whole processes: `daexact measure` on case files, and `daexact compare` on CSV and Parquet."""
+"""Whole processes: `daexact measure` on case files, and `daexact compare` on CSV and Parquet.
+
+The p-value is also timed alone, in one process.
+"""
 
 import json
 import math
@@ -11,7 +14,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import polars as pl
 
-from benchmarks.harness import Row, print_table, run_command, timed
+import daexact as dx
+from benchmarks.harness import COMMAND, Row, print_table, run_command, timed, versus
 
 # Each peer is the short script that a user would write, with the quickest reader at hand.
 READ = """
@@ -58,6 +62,11 @@ from sklearn.ensemble import HistGradientBoostingClassifier as Model
 x, y = np.concatenate([t, s]), np.repeat([0, 1], [len(t), len(s)])
 print(2 * Model(random_state=0).fit(x[::2], y[::2]).score(x[1::2], y[1::2]) - 1)
 """
+MEMORY = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def python(script, *arguments):
@@ -80,13 +89,20 @@ def saved(folder, samples, kind):
     return paths
 
 
-def beside_peer(work, files, name, runs=2):
+def peak_memory(files, name, *options):
+    """Return the most memory that the command holds, measured from a small parent."""
+    arguments = ("compare", "--target", files[0], "--source", files[1], "--class", name, *options)
+    size = int(python(MEMORY, COMMAND, *arguments)) * (1 if sys.platform == "darwin" else 1024)
+    return f"{size / 1e9:.2f} GB"
+
+
+def beside_peer(work, files, name, runs=2, target=None, note=""):
     peer, script = PEERS[name]
     seconds, found = timed(lambda: Fraction(compared(files, name)["hdh"]), most=runs - 1)
     peer_seconds, expected = timed(lambda: float(python(READ + script, *files)), most=runs - 1)
     if not math.isclose(found, expected, abs_tol=1e-9):
         raise AssertionError(f"{work}: daexact gives {found}, but {peer} gives {expected}")
-    return Row(work, seconds, peer, peer_seconds)
+    return Row(work, seconds, peer, peer_seconds, target_ratio=target, note=note)
 
 
 def measured(folder, name, size):
@@ -134,8 +150,20 @@ def sample_rows(folder):
         files = saved(folder, [rng.normal(mean, 1, size).round(9) for mean in (0, 0.1)], kind)
         for name in names:
             work = f"`daexact compare`, {name}, {size:,} rows a side, {kind}"
-            # By the largest size both sides are warm, so one run of each will do.
-            yield beside_peer(work, files, name, runs=1 if size == 10**7 else 2)
+            note = peak_memory(files, name) if size == 10**7 else ""
+            yield beside_peer(work, files, name, target=1 if size > 10 else None, note=note)
+    # Without a shift the p-value cannot be waved through as tiny.
+    files = saved(folder, rng.normal(size=(2, 10**7)).round(9), "parquet")
+    work = "`daexact compare`, stumps, 10,000,000 rows a side and no shift, parquet"
+    yield beside_peer(work, files, "stumps", target=1, note=peak_memory(files, "stumps"))
+    columns = (rng.normal(mean, 1, 10**7) for mean in (0, 0.1))
+    files = saved(folder, [{"x": x, "y": x > rng.normal(size=10**7)} for x in columns], "parquet")
+    options = ("--target", files[0], "--source", files[1], "--label", "y")
+    yield Row(
+        "`daexact compare --label`, stumps, 10,000,000 rows a side, parquet",
+        timed(lambda: report("compare", *options), most=1)[0],
+        note=peak_memory(files, "stumps", "--label", "y"),
+    )
     for models, size, kind in [(10, 10, "csv"), (4000, 2000, "csv"), (4000, 2000, "parquet")]:
         files = saved(folder, rng.integers(0, 2, (2, size, models), dtype=np.int8), kind)
         work = f"`daexact compare`, {models:,} models, {size:,} rows a side, {kind}"
@@ -165,7 +193,35 @@ def many_columns(folder, rng):
     )
 
 
+def permuted(target, source):
+    """Return the p-value of the greatest Kolmogorov-Smirnov distance, from 999 permutations."""
+    pooled = np.concatenate([target, source])
+    signs = np.repeat(np.int16([1, -1]), len(target))
+    deals = np.random.default_rng(0).permuted(np.tile(signs, (1000, 1)), axis=1)
+    deals[0] = signs
+    deals = np.ascontiguousarray(deals.T)  # The quickest layout for the sums.
+    walks = (deals[order].cumsum(axis=0, dtype=np.int16) for order in pooled.T.argsort())
+    widest = np.max([abs(walk).max(axis=0) for walk in walks], axis=0)
+    return np.mean(widest >= widest[0])
+
+
+def p_value_rows():
+    """daexact's time is that of the whole comparison, the best pair of stumps included."""
+    for shifts, name in ((np.eye(10)[0] * 0.15, "one column"), (np.full(10, 0.15), "every column")):
+        target, source = np.random.default_rng(1).normal(size=(2, 1000, 10))
+        samples = {"target": target + shifts, "source": source}
+        yield versus(
+            f"`compare` with its p-value, 1,000 × 10 a side, {name} moved a little",
+            lambda samples=samples: dx.compare(**samples).p_value,
+            "999 permutations in NumPy",
+            lambda samples=samples: permuted(**samples),
+            agree=lambda ours, theirs: abs(ours - theirs) < 0.005 + theirs / 3,
+            target=2,
+        )
+
+
 def rows():
+    yield from p_value_rows()
     with TemporaryDirectory() as folder:
         yield from case_rows(Path(folder))
         yield from sample_rows(Path(folder))

@@ -13,19 +13,54 @@ from numpy.typing import NDArray
 
 from daexact._compare.features import Feature
 from daexact._compare.matching import listed
-from daexact._compare.profiles import Profile, profile
+from daexact._compare.profiles import ColumnStumps, Profile, profile
+from daexact._compare.sorted_rows import MergedRows
 from daexact._compare.weights import RowWeights
 from daexact._compare.witnesses import NO_ROW, Bands, ListedRows, Predictor, SampleWitness
 from daexact._exact.points import Points
-from daexact._exact.vectors import Ints
+from daexact._exact.vectors import INT64_ROOM, Ints
+from daexact._jit import on_both
 from daexact._quantities.gaps import widest_member, widest_pair
 from daexact.classes import Family, Hypothesis, HypothesisClass, Intervals, Thresholds
 from daexact.errors import InvalidInput, quoted
 
 Widest: TypeAlias = tuple[Fraction, Sequence[Predictor]]
 """A divergence, and the one or two hypotheses that attain it."""
+Prices: TypeAlias = tuple[int, int]
+"""The cost of an error on a unit of weight, in the target and in the source."""
 
 _POINTS_SHOWN = 12
+
+
+class Mistakes:
+    """The labels of the rows, and how much each row counts."""
+
+    def __init__(self, label: Feature, weights: RowWeights) -> None:
+        self.labels = np.concatenate([side.values for side in label.sides])
+        self.weights = weights
+        self._merged: MergedRows | None = None
+
+    def gains(self, prices: Prices) -> Ints:
+        """Return the gain from predicting 1 on each row, where there are two labels."""
+        costs = self.weights.priced(*prices)
+        return np.negative(costs, out=costs, where=self.labels == 0)
+
+    def best_cut(self, feature: Feature, prices: Prices, *, either_way: bool) -> Bands | None:
+        """Return the cheapest threshold on a plain column, unless the rows have weights."""
+        rows = self.weights.rows
+        is_small = max(map(abs, prices)) * sum(rows) < INT64_ROOM
+        if self.weights.values is not None or not feature.is_plain or not is_small:
+            return None
+        if self._merged is None:
+            sides = zip(feature.keys, np.split(self.labels, rows[:1]), strict=True)
+            groups = [keys[labels == label] for keys, labels in sides for label in (0, 1)]
+            on_both(np.ndarray.sort, groups, sum(rows))
+            self._merged = MergedRows.of(groups)
+        gains = [sign * price for price in prices for sign in (-1, 1)]
+        (high, below), (low, above) = self._merged.extremes(gains)
+        total = int(self._merged.counts.sum(axis=1, dtype=np.int64) @ gains)
+        stump = ColumnStumps(feature, self._merged.levels).stump
+        return ~stump(above) if either_way and total - low > high else stump(below)
 
 
 class Candidates(ABC):
@@ -48,8 +83,8 @@ class Candidates(ABC):
         """Return `dh` and `hdh`, given each column's profile under the same weights."""
 
     @abstractmethod
-    def cheapest(self, labels: NDArray[Any], prices: Ints) -> Predictor:
-        """Return a hypothesis whose errors cost least. The prices may be overwritten."""
+    def cheapest(self, mistakes: Mistakes, prices: Prices) -> Predictor:
+        """Return a hypothesis whose errors cost least."""
 
     def pair_bits(self) -> int | None:
         """Bound log2 of the number of sets where two members disagree, by the pooled rows alone.
@@ -57,11 +92,6 @@ class Candidates(ABC):
         None if no bound is known, or if the test of the only column sees as much.
         """
         return None
-
-
-def gains(labels: NDArray[Any], prices: Ints) -> Ints:
-    """Turn the price of an error on each row into the gain from predicting 1 there."""
-    return np.negative(prices, out=prices, where=labels == 0)
 
 
 def on_one_column(found: Profile) -> tuple[Widest, Widest]:
@@ -116,8 +146,12 @@ class OrderedCandidates(Candidates):
         members = found if pairs else [found]
         return value, [self._worded(each.at(places) if places else each) for each in members]
 
-    def cheapest(self, labels: NDArray[Any], prices: Ints) -> Predictor:
-        return self._worded(self._family.best(gains(labels, prices))[1])
+    def cheapest(self, mistakes: Mistakes, prices: Prices) -> Predictor:
+        if self._class == Thresholds() and (
+            cut := mistakes.best_cut(self.features[0], prices, either_way=False)
+        ):
+            return cut
+        return self._worded(self._family.best(mistakes.gains(prices))[1])
 
     def pair_bits(self) -> int | None:
         if not isinstance(self._class, Intervals):
@@ -136,6 +170,8 @@ class OrderedCandidates(Candidates):
 class SetCandidates(Candidates):
     """Every set of the samples' points. A missing cell is one more value."""
 
+    _points = 0
+
     @cached_property
     def _groups(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         columns = [
@@ -144,16 +180,31 @@ class SetCandidates(Candidates):
         return Points(columns).groups
 
     def widest(self, weights: RowWeights, profiles: Sequence[Profile]) -> tuple[Widest, Widest]:
-        member = self._gaining(weights.gap.numerators)
+        if len(self.features) == 1 and self.features[0].is_plain and weights.values is None:
+            member = self._ahead_on_a_line(self.features[0])
+        else:
+            member = self._gaining(weights.gap.numerators)
         target, source = weights.shares(member.ones)
         nothing = ListedRows(NO_ROW, np.zeros(len(member.ones), dtype=bool))
         return (target - source, [member]), (target - source, [member, nothing])
 
-    def cheapest(self, labels: NDArray[Any], prices: Ints) -> Predictor:
-        return self._gaining(gains(labels, prices))
+    def cheapest(self, mistakes: Mistakes, prices: Prices) -> Predictor:
+        return self._gaining(mistakes.gains(prices))
 
     def pair_bits(self) -> int:
-        return len(self._groups[0])
+        return self._points or len(self._groups[0])
+
+    def _ahead_on_a_line(self, feature: Feature) -> ListedRows:
+        """Return the values that the target has more of, with each sample's rows in their order."""
+        levels, counts = MergedRows.of(feature.sorted_keys())
+        self._points = len(levels)
+        chosen = counts[0] > 0
+        shared = np.flatnonzero(chosen & (counts[1] > 0))
+        here, there = counts[:, shared].astype(np.int64)
+        chosen[shared] = here * feature.rows.source > there * feature.rows.target
+        ones = np.concatenate([_repeated(chosen, side) for side in counts])
+        texts = [feature.text_of(levels[at]) for at in np.flatnonzero(chosen)[:_POINTS_SHOWN]]
+        return ListedRows(self._rule([[text] for text in texts], chosen), ones)
 
     def _gaining(self, weights: Ints) -> ListedRows:
         """Return the points of positive weight."""
@@ -161,14 +212,23 @@ class SetCandidates(Candidates):
         totals = np.zeros(len(firsts), dtype=weights.dtype)
         np.add.at(totals, group_of, weights)
         chosen = totals > 0
-        rows = firsts[chosen]
-        return ListedRows(self._rule(rows[:_POINTS_SHOWN], len(rows)), chosen[group_of])
+        rows = firsts[chosen][:_POINTS_SHOWN]
+        points = [[feature.cell_text(row) for feature in self.features] for row in rows]
+        return ListedRows(self._rule(points, chosen), chosen[group_of])
 
-    def _rule(self, rows: NDArray[np.int64], count: int) -> str:
+    def _rule(self, points: Sequence[Sequence[str]], chosen: NDArray[np.bool_]) -> str:
         def tuple_text(parts: Sequence[str]) -> str:
             return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
 
-        texts = [tuple_text([each.cell_text(row) for each in self.features]) for row in rows]
-        texts += [f"… {count - len(rows):,} more"] * (count > len(rows))
+        texts, count = list(map(tuple_text, points)), int(np.count_nonzero(chosen))
+        texts += [f"… {count - len(points):,} more"] * (count > len(points))
         name = tuple_text([feature.name for feature in self.features])
         return f"{name} ∈ {{{', '.join(texts)}}}" if count else NO_ROW
+
+
+def _repeated(chosen: NDArray[np.bool_], counts: NDArray[Any]) -> NDArray[np.bool_]:
+    """Repeat each entry, without widening all the counts at once as NumPy would."""
+    starts = range(0, len(chosen), 1 << 20)
+    return np.concatenate(
+        [chosen[at : at + (1 << 20)].repeat(counts[at : at + (1 << 20)]) for at in starts]
+    )

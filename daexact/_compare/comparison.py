@@ -67,7 +67,7 @@ def compare(  # type: ignore[misc]
 
     >>> result = compare(target={"age": [20, 50]}, source={"age": [30, 40, None]})
     >>> result.hdh, result.p_value, result.rows
-    (Fraction(1, 1), Fraction(1, 1), Sides(target=2, source=2))
+    (Fraction(1, 1), Fraction(1, 1), SampleCounts(target=2, source=2))
     >>> print(result.witnesses["hdh"])
     20 < age ≤ 40: 0% of the target, 100% of the source
     """

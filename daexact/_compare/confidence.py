@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from daexact._exact.reals import Real, enclosure, log, sqrt
 from daexact.classes import HypothesisClass, Intervals, Stumps, Table, Thresholds
 
 _STEP = Fraction(1, 10_000)
+_UP = Context(prec=20, rounding=ROUND_CEILING)
 
 
 class ConfidenceInterval(NamedTuple):
@@ -54,7 +55,7 @@ def margins(
     spread = Fraction(1, rows[0]) + Fraction(1, rows[1])
 
     def hoeffding(events: int) -> Fraction:
-        return _upper(sqrt(spread * _upper(log(events / risk)) / 2))
+        return _upper(_UP.sqrt, spread * _upper(_UP.ln, events / risk) / 2)
 
     below = Fraction(1)  # No sample bounds the class of all functions from below.
     if kind is Table:
@@ -66,8 +67,8 @@ def margins(
             below = _by_brackets(hoeffding, ends, columns, float(spread))
         if ends == 1 and are_ordered:
             # Dvoretzky-Kiefer-Wolfowitz, for each column of each sample.
-            exponent = _upper(log(4 * columns / risk)) / 2
-            below = min(below, sum((_upper(sqrt(exponent / n)) for n in rows), Fraction(0)))
+            exponent = _upper(_UP.ln, 4 * columns / risk) / 2
+            below = min(below, sum((_upper(_UP.sqrt, exponent / n) for n in rows), Fraction(0)))
     return Margins(below, hoeffding(1))
 
 
@@ -83,5 +84,6 @@ def _by_brackets(
     return Fraction(ends, grid) + hoeffding(2 * sets)
 
 
-def _upper(value: Real) -> Fraction:
-    return enclosure(value).high
+def _upper(rising: Callable[[Decimal], Decimal], value: Fraction) -> Fraction:
+    """`decimal` rounds these correctly, and spares a short command the import of Arb."""
+    return Fraction(_UP.next_plus(rising(_UP.divide(*value.as_integer_ratio()))))

@@ -17,6 +17,7 @@ from daexact._compare.readers.columns import Column, Sample
 from daexact._exact.points import Coordinate, comparable, coordinate, coordinate_text
 from daexact._exact.rationals import to_fraction
 from daexact._exact.sorting import sort_column
+from daexact._jit import on_both
 from daexact.errors import InvalidInput, quoted
 
 _GROUPED = re.compile(r"[-+]?([0-9]*[.,][0-9]+|[0-9]{1,3}([., ][0-9]{3})+([.,][0-9]+)?)")
@@ -29,14 +30,14 @@ _ANY_DATE = re.compile(
 _ZONE_ADVICE = "Give every time its zone, or none, since their order depends on it."
 
 
-class Sides(NamedTuple):
+class SampleCounts(NamedTuple):
     """A count for each sample."""
 
     target: int
     source: int
 
 
-class Ranking(NamedTuple):
+class ColumnRanks(NamedTuple):
     """The rows of the target, then of the source, by their place among `levels`.
 
     A missing cell has the place after the last.
@@ -194,14 +195,14 @@ class Feature:
         return self.having([side if kept is None else side.take(kept) for side, kept in pairs])
 
     @cached_property
-    def rows(self) -> Sides:
-        return Sides(*(len(side.values) for side in self.sides))
+    def rows(self) -> SampleCounts:
+        return SampleCounts(*(len(side.values) for side in self.sides))
 
     @cached_property
     def gaps(self) -> NDArray[np.bool_] | None:
         """Which rows of the target, then of the source, miss a value. None if none does."""
         masks = [side.missing for side in self.sides]
-        return np.concatenate(masks) if any(mask.any() for mask in masks) else None
+        return np.concatenate(masks) if any(map(np.count_nonzero, masks)) else None
 
     @property
     def is_plain(self) -> bool:
@@ -212,21 +213,22 @@ class Feature:
     def keys(self) -> Sequence[NDArray[Any]]:
         """Numbers of one type in the order of the values. A missing cell repeats another's."""
         keys = [s.values.view(np.int64) if s.is_time else s.values for s in self.sides]
-        if self.gaps is not None:
-            held = [
-                key[[side.missing.argmin()]]
-                for key, side in zip(keys, self.sides, strict=True)
-                if not side.missing.all()
+        if self.gaps is None:
+            return comparable(keys)
+        pairs = list(zip(keys, (side.missing for side in self.sides), strict=True))
+        held = [key[[missing.argmin()]] for key, missing in pairs if not missing.all()]
+        return comparable(
+            [
+                filler.repeat(len(key)) if missing.all() else np.where(missing, filler, key)
+                for (key, missing), filler in zip(pairs, (held[0], held[-1]), strict=True)
             ]
-            keys = [
-                np.where(side.missing, filler, key) if len(held) == 2 or not side.missing.all()
-                else filler.repeat(len(key))
-                for key, side, filler in zip(keys, self.sides, (held[0], held[-1]), strict=True)
-            ]  # fmt: skip
-        return comparable(keys)
+        )
+
+    def sorted_keys(self) -> Sequence[NDArray[Any]]:
+        return on_both(np.sort, self.keys, sum(self.rows))
 
     @cached_property
-    def ranking(self) -> Ranking:
+    def ranking(self) -> ColumnRanks:
         pooled = np.concatenate(self.keys)
         if self.categories is None:
             sorting = sort_column(pooled)
@@ -236,7 +238,7 @@ class Feature:
         places = pooled.astype(np.min_scalar_type(-len(levels) - 2), copy=False)
         if self.gaps is not None:
             places[self.gaps] = len(levels)
-        return Ranking(levels, places)
+        return ColumnRanks(levels, places)
 
     @cached_property
     def counts(self) -> NDArray[np.int64]:
@@ -259,9 +261,12 @@ class Feature:
         row -= side * self.rows.target
         if self.sides[side].missing[row]:
             return "missing"
+        return self.text_of(self.keys[side][row])
+
+    def text_of(self, key: Any) -> str:
         if self.categories is not None:
-            return self.categories[int(self.keys[side][row])]
-        value = self.value_of(coordinate(self.keys[side][row]))
+            return self.categories[int(key)]
+        value = self.value_of(coordinate(key))
         return value if isinstance(value, str) else coordinate_text(value)
 
     def value_of(self, key: Coordinate) -> Coordinate | str:

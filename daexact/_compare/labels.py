@@ -7,8 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from daexact._compare.categories import (
     Level,
@@ -157,9 +159,7 @@ class LabelColumns:
         if self._levels is not None:
             return value in self._levels
         columns = (side for feature in self.features for side in feature.sides)
-        return not isinstance(value, str) and any(
-            ((column.signs(value) == 0) & ~column.missing).any() for column in columns
-        )
+        return any(((_signs(column, value) == 0) & ~column.missing).any() for column in columns)
 
     def are_classes(self) -> bool:
         """Say whether the values are words or whole numbers, rather than scores."""
@@ -176,13 +176,18 @@ class LabelColumns:
     def binary(self, rule: PositiveRule) -> list[Feature]:
         """Return the features as categories: 0 for negative and 1 for positive."""
         accepted = np.array([rule.accepts(value) for value in self._levels or ()], dtype=bool)
+        value, *others = rule.values
+        is_one_number = rule.signs == (0,) and not others and not isinstance(value, str)
+        whole = int(value) if is_one_number and value == int(value) else None
 
         def ones(column: Column) -> Column:
             if self._levels:
                 return Column.typed(accepted[column.values], column.missing)
+            if whole is not None and column.values.dtype == np.int8:
+                return replace(column, values=(column.values == whole).view(np.uint8))
             found = np.zeros(len(column.values), dtype=bool)
             for value in rule.values:
-                signs = np.ones(1) if isinstance(value, str) else column.signs(value)
+                signs = _signs(column, value)
                 for sign in rule.signs:
                     found |= signs == sign
             return Column.typed(found, column.missing)
@@ -216,7 +221,16 @@ def _as_bytes(column: Column) -> Column:
     return replace(column, values=small) if (small == column.values).all() else column
 
 
+def _signs(column: Column, value: Level) -> NDArray[Any]:
+    """Compare numbers with a value. Against a word, the sign only says whether they differ."""
+    if not isinstance(value, str):
+        return column.signs(value)
+    return np.not_equal(column.values, float(value)) if value in ("inf", "-inf") else np.ones(1)
+
+
 def _has_only(column: Column, values: set[Level]) -> bool:
+    if {0, 1} <= values and column.values.view(np.uint8).max() <= 1:
+        return True
     known = column.missing.copy()
     for value in values:
         if isinstance(value, Fraction) and value.denominator == 1:
@@ -321,12 +335,18 @@ def _as_classes(
             first, second = (listed(list(map(level_text, in_order(x)))) for x in (some, others))
             raise InvalidInput(
                 f"The classes are not written in one way: {name} are {first}, but {other_name} "
-                f"are {second}. Write them alike."
+                f"are {second}. Write them alike, or give --positive for two classes."
             )
     notes.append(
-        f"There are {len(levels):,} classes: {listed(list(map(level_text, levels)))}. "
+        f"The classes are {listed(list(map(level_text, levels)))}. "
         "Two models disagree where they predict different ones."
     )
+    predicted = set[Level]().union(*(found[name] for name in list(groups)[:2] if name in found))
+    if len(predicted) == 2 < len(levels):
+        notes.append(
+            f"The models predict only {listed(list(map(level_text, in_order(predicted))))}. If "
+            "those mean negative and positive, say which labels are positive with --positive."
+        )
     return features[-1] if label else None, features[: len(models)]
 
 

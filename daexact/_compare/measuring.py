@@ -49,7 +49,7 @@ def measured(selection: Selection, chosen: HypothesisClass | None, level: Fracti
         confidence=level,
         intervals=intervals,
         class_name=Table.name if chosen is None else chosen.name,
-        columns=sorted(shifts, key=lambda shift: (shift.hdh, shift.dh), reverse=True),
+        columns=_widest_first(shifts, weights.totals[0] * weights.totals[1]),
         rows=weights.rows,
         rows_left_out=selection.rows_left_out,
         missing=selection.missing,
@@ -59,6 +59,13 @@ def measured(selection: Selection, chosen: HypothesisClass | None, level: Fracti
         risks=find_risks(candidates, label, weights, values["hdh"]) if label else None,
         compared=_compared(selection),
     )
+
+
+def _widest_first(shifts: Sequence[Shift], scale: int) -> list[Shift]:
+    def whole(value: Fraction) -> int:  # Thousands of fractions are slow to sort.
+        return value.numerator * (scale // value.denominator)
+
+    return sorted(shifts, key=lambda shift: (whole(shift.hdh), whole(shift.dh)), reverse=True)
 
 
 def _candidates(features: Sequence[Feature], chosen: HypothesisClass | None) -> Candidates:

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 
 from daexact import limits
 from daexact._budget import counted_off
-from daexact._compare.candidates import Candidates, Widest
+from daexact._compare.candidates import Candidates, Mistakes, Prices, Widest
 from daexact._compare.features import Feature
 from daexact._compare.labels import BINARY
 from daexact._compare.profiles import Profile, gap_by_value
 from daexact._compare.weights import RowWeights
-from daexact._compare.witnesses import Predictor
+from daexact._compare.witnesses import NO_ROW, Predictor
 from daexact._exact.points import Points
 from daexact._exact.vectors import Ints, Rationals
 from daexact.classes import Table
@@ -49,7 +49,8 @@ class _Model(Predictor):
         return found if self.answer is None else found | {"value": classes[answer]}
 
     def disagreement(self, other: Predictor) -> str:
-        return f"{self.feature.name} and {other.described()['model']} disagree"
+        first, second = self.feature.name, other.described()["model"]
+        return NO_ROW if first == second else f"{first} and {second} disagree"
 
 
 class ModelCandidates(Candidates):
@@ -68,9 +69,11 @@ class ModelCandidates(Candidates):
     def profile(self, feature: Feature, weights: RowWeights) -> Profile:
         """Both divergences of one model are the greatest change in its share of one answer."""
         stumps, tally, scale = gap_by_value(feature, weights)
-        changes = abs(tally)
-        answer = 1 if len(changes) == 3 and changes[1] == changes.max() else int(changes.argmax())
-        change = Fraction(int(changes[answer]), scale)
+        changes = list(map(abs, tally.tolist()))
+        answer = (
+            1 if len(changes) == 3 and changes[1] == max(changes) else changes.index(max(changes))
+        )
+        change = Fraction(changes[answer], scale)
         return Profile(change, change, stumps, answer, (0, 0))
 
     def widest(self, weights: RowWeights, profiles: Sequence[Profile]) -> tuple[Widest, Widest]:
@@ -81,8 +84,9 @@ class ModelCandidates(Candidates):
             [_Model(self.features[index]) for index in pair],
         )
 
-    def cheapest(self, labels: NDArray[Any], prices: Ints) -> Predictor:
-        return _Model(self.features[int(self._apart(0, labels, Scales(prices)).argmin())])
+    def cheapest(self, mistakes: Mistakes, prices: Prices) -> Predictor:
+        costs = self._apart(0, mistakes.labels, Scales(mistakes.weights.priced(*prices)))
+        return _Model(self.features[int(costs.argmin())])
 
     def pair_bits(self) -> int | None:
         count = len(self.features)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -12,10 +11,11 @@ from numpy.typing import NDArray
 from daexact._compare.features import Feature
 from daexact._compare.weights import RowWeights
 from daexact._compare.witnesses import Bands
-from daexact._exact.points import PointColumn, Points, coordinate
+from daexact._exact.points import PointColumn, coordinate
 from daexact._exact.vectors import Ints
-from daexact.classes import Thresholds
 from daexact.classes.line import threshold_between
+from daexact.classes.peaks import peak_steps
+from daexact.classes.samples import row_weights
 
 
 class ColumnStumps(NamedTuple):
@@ -90,16 +90,13 @@ def gap_by_value(feature: Feature, weights: RowWeights) -> tuple[ColumnStumps, I
     if weights.values is not None:
         stumps = ColumnStumps.of(feature)
         return stumps, stumps.tally(weights.gap.numerators), weights.gap.denominator
-    if feature.is_plain:
-        target, source = (Points([keys]) for keys in feature.keys)
-        points, gap, _ = Thresholds().on_samples(target, source, pairs=True)[1]
-        if (levels := points.columns[0]).dtype == object:
-            levels, ranks = points.order()
-            gap = gap.summed_by(ranks, len(levels))
-        return ColumnStumps(feature, levels), np.append(gap.numerators, 0), gap.denominator
-    scale = math.lcm(*feature.rows)
-    tally = feature.counts[0] * (scale // feature.rows[0])
-    return ColumnStumps.of(feature), tally - feature.counts[1] * (scale // feature.rows[1]), scale
+    up, down, scale = row_weights(*feature.rows)
+    if feature.is_plain and feature.keys[0].dtype != object:
+        # The class of thresholds would load Numba, which costs a command more than it saves.
+        levels, steps = peak_steps(feature.keys, up, down)
+        if levels[0] != -np.inf:  # The threshold above that depends on the very next value.
+            return ColumnStumps(feature, levels), np.append(steps, 0), scale
+    return ColumnStumps.of(feature), feature.counts[0] * up - feature.counts[1] * down, scale
 
 
 def _first(found: tuple[int, tuple[int, int]]) -> int:

@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daexact._compare.confidence import ConfidenceInterval
-from daexact._compare.features import Sides
+from daexact._compare.features import SampleCounts
 from daexact._compare.matching import LeftOut, listed
 from daexact._compare.risks import Risks
-from daexact._compare.significance import LEAST
 from daexact._compare.weights import RowWeights
 from daexact._compare.witnesses import SampleWitness
 from daexact._display.blocks import Block, Cell, Heading, Paragraph, Sheet
@@ -27,6 +26,8 @@ WEIGHTED = (
     "weight; compare without them to test for a shift."
 )
 _RANKS_SHOWN, _MODELS_SHOWN = 25, 5
+_LOOSE = Fraction(1, 10**8)
+"""Below this, a p-value may be far above the chance that it bounds."""
 
 
 class _NamedDivergences(NamedTuple):
@@ -82,9 +83,9 @@ class Comparison(Result):
     class_name: str
     columns: Sequence[Shift]
     """The compared columns, the most shifted first."""
-    rows: Sides
-    rows_left_out: Sides
-    missing: Mapping[str, Sides]
+    rows: SampleCounts
+    rows_left_out: SampleCounts
+    missing: Mapping[str, SampleCounts]
     columns_left_out: Sequence[LeftOut]
     notes: Sequence[str]
     positive: str | None
@@ -180,16 +181,18 @@ class Comparison(Result):
             )
         shifted = [each for each in self.columns if each.p_value and each.p_value <= level]
         clearest = min(shifted, key=lambda each: each.p_value or 0, default=None)
+        noun = "model" if self.class_name == "table" else "column"
         if len(self.columns) == 1:
             where = ""
         elif clearest is None:
-            where = ", though in no column alone"
+            where = f", though in no {noun} alone"
         elif len(shifted) == 1:
             where = f", in {quoted(clearest.name)}"
         else:
-            where = f", in {quoted(clearest.name)} and {len(shifted) - 1:,} more"
+            where = f", in {len(shifted):,} {noun}s and most clearly in {quoted(clearest.name)}"
         return (
-            f"The shift is real ({chance}): the samples differ by more than chance explains{where}."
+            f"There is a shift, at the {coordinate_text(100 * level)}% level ({chance}): the "
+            f"samples differ by more than chance explains{where}."
         )
 
     def _account(self) -> Iterator[str]:
@@ -286,5 +289,5 @@ def p_text(p_value: Fraction | None, name: str = "") -> str:
     """Write a p-value to four digits, after its name if one is given."""
     if p_value is None:
         return ""
-    sign = "≤ " if p_value == LEAST else "= " if name else ""
+    sign = "≤ " if p_value < _LOOSE else "= " if name else ""
     return f"{name} {sign}{float(p_value):.4g}".lstrip()

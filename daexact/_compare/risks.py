@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
 from daexact._budget import progress
-from daexact._compare.candidates import Candidates
-from daexact._compare.features import Feature, Sides
+from daexact._compare.candidates import Candidates, Mistakes
+from daexact._compare.features import Feature, SampleCounts
 from daexact._compare.weights import RowWeights
+from daexact.classes.samples import row_weights
 from daexact.errors import InvalidInput
 
 
@@ -41,7 +39,7 @@ class Risks:
     target: Fit | None
     source_best: Fit
     source_worst: Fit
-    rows: Sides
+    rows: SampleCounts
     """How many rows have a label."""
     hdh: Fraction
     """That of the rows which the risks are about, so that the bound on them holds."""
@@ -64,20 +62,20 @@ def find_risks(
     candidates: Candidates, label: Feature, every_row: RowWeights, hdh: Fraction
 ) -> Risks:
     """`hdh` is that of `every_row`."""
-    labels = np.concatenate([side.values for side in label.sides])
     weights = every_row.without(label.gaps)
+    mistakes = Mistakes(label, weights)
     target_total, source_total = weights.totals
     if source_total == 0:
         raise InvalidInput(f"{label.samples[1].place}: no row that is compared has a label.")
 
     def least(target_price: int, source_price: int) -> Fit:
         """Return the hypothesis whose errors cost least, at these prices in the two samples."""
-        member = candidates.cheapest(labels, weights.priced(target_price, source_price))
-        target, source = weights.shares(member.predictions() != labels)
+        member = candidates.cheapest(mistakes, (target_price, source_price))
+        target, source = weights.shares(member.predictions() != mistakes.labels)
         advance(1)
         return Fit(member.described(), target if target_total else None, source)
 
-    rows = Sides(*(side.counts()[0] for side in label.sides))
+    rows = SampleCounts(*(side.counts()[0] for side in label.sides))
     if label.gaps is not None:
         # A target without labels keeps all its rows, since the bound is then about them.
         unlabelled = label.gaps.copy()
@@ -90,8 +88,7 @@ def find_risks(
         if target_total == 0:
             best = least(0, 1)
             return Risks(None, None, best, best, rows, hdh)
-        scale = math.lcm(target_total, source_total)
-        joint = least(scale // target_total, scale // source_total)
+        joint = least(*row_weights(target_total, source_total)[:2])
         # One source error outweighs all the target's, which therefore only break ties.
         heavy = target_total + 1
         return Risks(joint, least(1, 0), least(1, heavy), least(-1, heavy), rows, hdh)

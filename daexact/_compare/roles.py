@@ -16,7 +16,7 @@ from daexact.errors import InvalidInput, quoted
 _NOUNS = {"label": "label", "weights": "weight", "by": "domain"}
 
 
-class _Place(NamedTuple):
+class _Origin(NamedTuple):
     sample: Sample
     position: int
 
@@ -45,7 +45,7 @@ class Roles:
     def __init__(self, domains: Sequence[GivenDomain], choices: Mapping[str, object]) -> None:
         self._domains = domains
         given = [domain.sample for domain in domains]
-        self._alone: dict[str, tuple[str, list[_Place | None]]] = {}
+        self._alone: dict[str, tuple[str, list[_Origin | None]]] = {}
         hidden: list[list[int]] = [[], []]
         for role, choice in choices.items():
             if found := _held_by_one(given, choice, is_only=len(choices) == 1):
@@ -59,12 +59,12 @@ class Roles:
                 names = given[side].names
                 self._alone[role] = (
                     names[position].strip() if names else f"column {position + 1}",
-                    [_Place(given[side], position) if each == side else None for each in range(2)],
+                    [_Origin(given[side], position) if each == side else None for each in range(2)],
                 )
         for role in _NOUNS:
             beside = [domain.beside.get(role) for domain in domains]
             if any(beside):
-                self._alone[role] = role, [_Place(each, 0) if each else None for each in beside]
+                self._alone[role] = role, [_Origin(each, 0) if each else None for each in beside]
         self._samples = [
             Excerpt(sample, sample.place, hidden=positions) if positions else sample
             for sample, positions in zip(given, hidden, strict=True)
@@ -112,7 +112,7 @@ class Roles:
         name, given = self._alone[role]
         places, columns = [], []
         for domain, place, rows in zip(self._domains, given, beside.rows, strict=True):
-            sample, position = place = place or _Place(_Blank(domain.sample.place, rows), 0)
+            sample, position = place = place or _Origin(_Blank(domain.sample.place, rows), 0)
             places.append(place)
             columns += sample.read([position])
             found, width = len(columns[-1].values), sample.width if role in domain.beside else 1

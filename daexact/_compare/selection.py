@@ -19,7 +19,7 @@ from daexact._compare.categories import (
 )
 from daexact._compare.domains import GivenDomain
 from daexact._compare.estimators import predicted_on_columns
-from daexact._compare.features import Feature, Sides
+from daexact._compare.features import Feature, SampleCounts
 from daexact._compare.labels import read_outcomes
 from daexact._compare.matching import LeftOut, Match, Matcher, listed
 from daexact._compare.readers.columns import Sample
@@ -54,8 +54,8 @@ class Selection:
     label: Feature | None
     weights: RowWeights
     positive: str | None
-    rows_left_out: Sides
-    missing: dict[str, Sides]
+    rows_left_out: SampleCounts
+    missing: dict[str, SampleCounts]
     columns_left_out: Sequence[LeftOut]
     notes: Sequence[str]
 
@@ -98,7 +98,7 @@ def select(domains: Sequence[GivenDomain], choices: Choices, notes: list[str]) -
         label=label and label.keeping(kept),
         weights=row_weights,
         positive=positive,
-        rows_left_out=Sides(*(0 if rows is None else int((~rows).sum()) for rows in kept)),
+        rows_left_out=SampleCounts(*(0 if rows is None else int((~rows).sum()) for rows in kept)),
         missing=_missing(features, label),
         columns_left_out=left_out,
         notes=notes,
@@ -243,9 +243,9 @@ def _rows_with_a_value(features: Sequence[Feature]) -> list[NDArray[np.bool_] | 
     return kept
 
 
-def _missing(features: Sequence[Feature], label: Feature | None) -> dict[str, Sides]:
+def _missing(features: Sequence[Feature], label: Feature | None) -> dict[str, SampleCounts]:
     counts = {
-        feature.name: Sides(*(int(np.count_nonzero(side.missing)) for side in feature.sides))
+        feature.name: SampleCounts(*(int(np.count_nonzero(side.missing)) for side in feature.sides))
         for feature in [*features, *([label] if label else [])]
     }
     if label and counts[label.name].target == label.rows.target:  # It has no labels to miss.

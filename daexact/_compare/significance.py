@@ -15,12 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daexact._budget import counted_off
-from daexact._compare.features import Feature, Sides
-from daexact._compare.tails import Excursion, Gates, decay
+from daexact._compare.features import Feature, SampleCounts
+from daexact._compare.tails import Corridor, Excursion, decay
 
-LEAST = Fraction(1, 10**12)
-"""No p-value is reported below this."""
-
+_LEAST = Fraction(1, 10**12)
 _PAIR_SHARE, _GAP_SHARE = Fraction(1, 100), Fraction(1, 10)
 """The parts of the level that go to the test of `hdh`, and within a column to that of its gaps."""
 _NANOSECONDS = 250_000_000
@@ -46,15 +44,17 @@ def p_values(
         factor /= 1 - _PAIR_SHARE
         whole = _any_pair(features[0].rows, hdh, pair_bits) / _PAIR_SHARE
     chances, found = _Chances(), [Fraction(1)] * len(features)
-    widest_first = sorted(range(len(features)), key=dh.__getitem__, reverse=True)
+    widest_first = sorted(range(len(features)), key=lambda index: -float(dh[index]))
     for index in counted_off(widest_first, len(features), "Testing columns"):
         found[index] = rounded_up(_column(features[index], dh[index], factor, chances))
     return PValues(min(rounded_up(whole), *found), found)
 
 
 def rounded_up(chance: Fraction) -> Fraction:
-    """Return a chance between `LEAST` and 1: as it is if that is short, else to four digits."""
-    chance = min(max(chance, LEAST), Fraction(1))
+    """Return a chance between `_LEAST` and 1: as it is if that is short, else to four digits."""
+    if chance.numerator >= chance.denominator:
+        return Fraction(1)
+    chance = max(chance, _LEAST)
     if chance.denominator <= 10**6:
         return chance
     return Fraction(_UP.divide(*chance.as_integer_ratio()))
@@ -69,7 +69,7 @@ class _Chances:
 
     def times(self, factor: Fraction, event: Excursion) -> Fraction:
         """Return `factor` times the chance of the event, or 1 if that will be more anyway."""
-        if event.height == 0 or _rough_chance(event) * factor > 2:
+        if event.height == 0 or _rough_chance(event) * float(factor) > 2:
             return Fraction(1)
         key = (*event[:3], None if event.cuts is None else event.cuts.tobytes())
         if key not in self._known:
@@ -79,22 +79,27 @@ class _Chances:
     def _chance(self, event: Excursion) -> Fraction:
         bound = event.bound()
         checks = event.n if event.cuts is None else min(event.n, len(event.cuts))
-        if bound < _SHARP_ENOUGH or checks > Gates.affordable(self.nanoseconds):
+        if bound < _SHARP_ENOUGH or checks > Corridor.affordable(self.nanoseconds):
             return bound
-        gates = event.gates()
-        if (cost := gates.nanoseconds()) > self.nanoseconds:
+        corridor = event.corridor()
+        if (cost := corridor.nanoseconds()) > self.nanoseconds:
             return bound
         self.nanoseconds -= cost
-        return min(bound, gates.chance())
+        return min(bound, corridor.chance())
 
 
 def _rough_chance(event: Excursion) -> float:
     """Estimate a chance from below, by the normal law at the cut nearest the middle."""
     n, m, height, cuts = event
     rows = n + m
-    cut = rows / 2 if cuts is None else float(cuts[abs(cuts - rows / 2).argmin()])
+    cut = (
+        rows / 2
+        if cuts is None
+        else float(cuts[0 if len(cuts) == 1 else abs(cuts - rows / 2).argmin()])
+    )
     exponent = height**2 * rows / (2 * n * m * cut * (rows - cut))
-    return math.exp(-exponent) if cuts is None else math.erfc(math.sqrt(exponent))
+    is_dense = cuts is None or len(cuts) > 100
+    return math.exp(-exponent) if is_dense else math.erfc(math.sqrt(exponent))
 
 
 def _column(feature: Feature, dh: Fraction, factor: Fraction, chances: _Chances) -> Fraction:
@@ -105,24 +110,25 @@ def _column(feature: Feature, dh: Fraction, factor: Fraction, chances: _Chances)
         n, m = sorted(feature.rows)
         event = Excursion(n, m, int(dh * n * m), None)
         # Ties only lower the chance, so there is no need to find them where it is tiny.
-        if n + m > 10_000 and (bound := factor * event.bound()) < LEAST:
+        if n + m > 10_000 and (bound := factor * event.bound()) < _LEAST:
             return bound
         return chances.times(factor, event._replace(cuts=_cuts(feature, chances)))
     counts = feature.counts
     if feature.categories is not None:
-        held = counts[:, counts.any(axis=0)]
-        factor *= 1 if held.shape[1] == 2 else held.shape[1]
-        places = _most_surprising(held) if held.shape[1] > 2 else [0]
-        return min(chances.times(factor, _one_value(held, place)) for place in places)
+        held = counts[:, counts[0] + counts[1] > 0]
+        if held.shape[1] == 2:
+            return chances.times(factor, _one_value(held, 0))
+        events = (_one_value(held, place) for place in _most_surprising(held))
+        return min(chances.times(factor * held.shape[1], event) for event in events)
     gaps = chances.times(factor / _GAP_SHARE, _one_value(counts, -1))
     return min(gaps, chances.times(factor / (1 - _GAP_SHARE), _in_order(counts[:, :-1])))
 
 
 def _cuts(feature: Feature, chances: _Chances) -> NDArray[np.int64] | None:
     """Return where the pooled values change. None also if large samples have few ties."""
-    sides = [np.sort(keys) for keys in feature.keys]
+    sides = feature.sorted_keys()
     distinct = sum(1 + int(np.count_nonzero(side[1:] != side[:-1])) for side in sides)
-    is_large = min(feature.rows) > Gates.affordable(chances.nanoseconds) + 10_000
+    is_large = min(feature.rows) > Corridor.affordable(chances.nanoseconds) + 10_000
     if is_large and 2 * distinct > sum(feature.rows):
         return None
     values = np.concatenate(sides)
@@ -161,7 +167,7 @@ def _most_surprising(counts: NDArray[np.int64]) -> list[int]:
     return places
 
 
-def _any_pair(rows: Sides, hdh: Fraction, bits: int) -> Fraction:
+def _any_pair(rows: SampleCounts, hdh: Fraction, bits: int) -> Fraction:
     """Serfling's inequality for each of 2^bits sets, and a union bound."""
     n, m = sorted(rows)
     exponent = 2 * hdh**2 * n * m * m / ((n + m) * (m + 1)) - (bits + 1) * _LOG_TWO

@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 
 from daexact import limits
 from daexact._budget import counted_off
-from daexact._compare.candidates import Candidates, Widest, gains, on_one_column
+from daexact._compare.candidates import Candidates, Mistakes, Prices, Widest, on_one_column
 from daexact._compare.features import Feature
 from daexact._compare.profiles import ColumnStumps, Profile
 from daexact._compare.weights import RowWeights
 from daexact._compare.witnesses import Bands, Predictor
 from daexact._exact.points import Points
 from daexact._exact.sorting import sort_column
-from daexact._exact.vectors import Ints, Rationals
+from daexact._exact.vectors import Rationals
 from daexact.classes import Family, Hypothesis, Stumps
 
 
@@ -57,8 +57,11 @@ class StumpCandidates(Candidates):
             pair = self._with_a_category(weights.gap, pair)
         return single, pair
 
-    def cheapest(self, labels: NDArray[Any], prices: Ints) -> Predictor:
-        weights, found = gains(labels, prices), []
+    def cheapest(self, mistakes: Mistakes, prices: Prices) -> Predictor:
+        first, *others = self.features
+        if not others and (cut := mistakes.best_cut(first, prices, either_way=True)):
+            return cut
+        weights, found = mistakes.gains(prices), []
         if self._lines:
             gain, member = self._family.best(weights)
             found.append((gain, self._worded(member)))

@@ -63,7 +63,7 @@ class Excursion(NamedTuple):
         variance = min(slack / 4, slack * rate * (1 - rate) + excess / (3 * left * time))
         return 2 * decay(excess**2 / (2 * variance * rows * time * (1 - time)))
 
-    def gates(self) -> Gates:
+    def corridor(self) -> Corridor:
         """Return the counts of the smaller sample that keep the walk near 0, where that binds."""
         n, m, rows = self.n, self.m, self.n + self.m
         cuts = np.arange(1, rows) if self.cuts is None else self.cuts
@@ -72,7 +72,7 @@ class Excursion(NamedTuple):
         binds = (np.diff(high, append=rows) > 0) & (high < np.minimum(cuts, n))
         binds |= (np.diff(low, prepend=-rows) > 0) & (low > np.maximum(cuts - m, 0))
         cuts, low, high = cuts[binds], low[binds], high[binds]
-        return Gates(
+        return Corridor(
             n,
             m,
             np.diff(cuts, prepend=0, append=rows),
@@ -81,8 +81,8 @@ class Excursion(NamedTuple):
         )
 
 
-class Gates(NamedTuple):
-    """Stretches of rows, and the least and greatest count allowed at the end of each."""
+class Corridor(NamedTuple):
+    """Stretches of rows, and the least and greatest count allowed at the gate that ends each."""
 
     n: int
     m: int
@@ -101,6 +101,7 @@ class Gates(NamedTuple):
         products = int(terms[1:] @ np.maximum(self.high - self.low + 1, 0)[:-1])
         return len(terms) * _NANOSECONDS_A_STEP + products // _PRODUCTS_A_NANOSECOND
 
+    @np.errstate(under="ignore")
     def chance(self) -> Fraction:
         """Return the chance of missing a gate, plus a bound on the error of rounding.
 

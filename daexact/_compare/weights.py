@@ -10,9 +10,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact._compare.features import Feature, Sides
+from daexact._compare.features import Feature, SampleCounts
 from daexact._compare.readers.columns import Column
 from daexact._exact.vectors import Ints, Rationals, magnitude, narrowed, sized_for
+from daexact.classes.samples import row_weights
 from daexact.errors import InvalidInput, quoted
 
 _SHORT_DECIMAL = 10**15
@@ -23,18 +24,18 @@ _SHORT_DECIMAL = 10**15
 class RowWeights:
     """Whole weights for the target's rows, then the source's. None gives each row 1."""
 
-    rows: Sides
+    rows: SampleCounts
     values: Ints | None = None
 
     @cached_property
-    def totals(self) -> Sides:
+    def totals(self) -> SampleCounts:
         return self.rows if self.values is None else self._sums(self.values)
 
     @cached_property
     def gap(self) -> Rationals:
         """The mass of each row in the target, less its mass in the source."""
-        scale = math.lcm(*self.totals)
-        return Rationals(self.priced(scale // self.totals[0], -scale // self.totals[1]), scale)
+        up, down, scale = row_weights(*self.totals)
+        return Rationals(self.priced(up, -down), scale)
 
     def priced(self, target: int, source: int) -> Ints:
         """Return the weights, each times its sample's price."""
@@ -58,8 +59,8 @@ class RowWeights:
         values = (~rows).astype(np.int64) if self.values is None else self.values * ~rows
         return RowWeights(self.rows, values)
 
-    def _sums(self, values: Ints) -> Sides:
-        return Sides(*(int(part.sum()) for part in np.split(values, self.rows[:1])))
+    def _sums(self, values: Ints) -> SampleCounts:
+        return SampleCounts(*(int(part.sum()) for part in np.split(values, self.rows[:1])))
 
 
 def require_weights(feature: Feature) -> None:

@@ -122,7 +122,8 @@ def _laid_out(rows: ComparedRows, name: str, cut: Marking | None) -> _Laid:
 def _name_places(axis: Axis, ruler: Ruler, laid: _Laid, *, is_category: bool) -> None:
     if not laid.words:
         return
-    rows = list(laid.words)[:: -(-len(laid.words) // _NAMES_DRAWN)]
+    rows = list(laid.words)
+    rows = [rows[at] for at in np.linspace(0, len(rows) - 1, _NAMES_DRAWN).round().astype(int)]
     ticks = {float(ruler.places[row]): canvas.clipped(laid.words[row], 14) for row in rows}
     if not is_category:
         (missing,), (low, high) = ticks, ruler.edges[[0, -1]]
@@ -130,7 +131,7 @@ def _name_places(axis: Axis, ruler: Ruler, laid: _Laid, *, is_category: bool) ->
         for place, text in zip(
             places, axis.get_major_formatter().format_ticks(places), strict=True
         ):
-            if low <= place <= high and abs(place - missing) > (high - low) / 8:
+            if low <= place <= high and abs(place - missing) > (high - low) / 10:
                 ticks[place] = text
     axis.set_ticks(list(ticks), list(ticks.values()))
     if is_category and axis is axis.axes.xaxis and sum(map(len, ticks.values())) > 20:

@@ -29,6 +29,9 @@ def errors(labels, **options):
         ([1.0, 1.0, -1.0, -1.0], None),
         ([True, True, False, False], None),
         ([4, 4, 2, 2], None),
+        ([np.inf, np.inf, 2, 2], None),
+        ([np.inf, 3, 2, -np.inf], ">2"),
+        ([-np.inf, -np.inf, 2, np.inf], "-inf"),
         (["Yes", " yes", "no", "NO"], None),
         (["+", "+", "-", "-"], None),
         (["none", "none", "mild", "mild"], None),
@@ -181,3 +184,7 @@ def test_row_numbers_are_no_model():
     frame = {"n": range(30), "a": [0, 1] * 15, "b": [0, 0, 1] * 10}
     result = dx.compare(target=frame, source=frame, hypotheses="table")
     assert [name for name, _ in result.columns_left_out] == ["n"]
+
+
+def test_two_predicted_classes_beside_grades_are_pointed_out():
+    assert "The models predict only '0', '1'" in str(is_right([0, 0, 1, 4]))

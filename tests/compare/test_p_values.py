@@ -44,7 +44,7 @@ def test_chances_and_their_bounds_against_whole_number_counts(data, sizes):
     height = data.draw(st.integers(1, min(n * m, 4 * int((n * m * (n + m)) ** 0.5))))
     event = Excursion(n, m, height, None if cuts is every else np.array(sorted(cuts)))
     exact = twins.lattice_chance(n, m, height, cuts)
-    assert exact <= event.gates().chance() <= exact + Fraction(1, 10**10)
+    assert exact <= event.corridor().chance() <= exact + Fraction(1, 10**10)
     assert exact <= event.bound()
 
 
@@ -52,7 +52,7 @@ def test_chances_and_their_bounds_against_whole_number_counts(data, sizes):
 @pytest.mark.parametrize("spread", [1, 1.7, 2.5])
 def test_the_closed_bound_is_nearly_sharp(n, m, slack, spread):
     event = Excursion(n, m, n * int(spread * (m * (n + m) / n) ** 0.5), None)
-    chance = event.gates().chance()
+    chance = event.corridor().chance()
     assert chance <= event.bound() <= chance * slack**spread
 
 
@@ -86,8 +86,8 @@ def test_a_shift_that_no_column_shows_alone_is_found(name):
     bits = np.arange(100) % 2
     result = dx.compare(target=np.c_[bits, bits], source=np.c_[bits, 1 - bits], hypotheses=name)
     assert [shift.p_value for shift in result.columns] == [1, 1]
-    assert str(result).startswith("The shift is real (p ≤ 1e-12)")
-    assert "in no column alone" in str(result)
+    assert str(result).startswith("There is a shift, at the 5% level (p ≤ 1e-12)")
+    assert "though in no " in str(result)
 
 
 def test_the_test_of_pairs_bounds_the_count_of_all_deals():
@@ -119,6 +119,6 @@ def test_a_rare_value_does_not_hide_a_common_one():
 def test_the_text_opens_with_the_answer():
     same, moved = {"x": range(20), "u": range(20)}, {"x": range(15, 35), "u": range(20)}
     first = str(dx.compare(target=same, source=moved)).splitlines()[0]
-    assert first.startswith("The shift is real (p = ")
+    assert first.startswith("There is a shift, at the 5% level (p = ")
     assert first.endswith("in 'x'.")
     assert str(dx.compare(target=same, source=same)).startswith("No shift is established (p = 1)")

@@ -1,5 +1,7 @@
 """Values, witnesses and risks against the definitions."""
 
+import decimal
+import pickle
 from fractions import Fraction
 
 import numpy as np
@@ -8,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import daexact as dx
+from daexact._compare import sorted_rows
 from tests.compare import twins
 
 CLASSES = ["thresholds", "intervals", "stumps", "all", "table"]
@@ -118,3 +121,63 @@ def test_bad_options_are_named(options, message):
     frame = {"age": [1, 2], "y": [0, 1]}
     with pytest.raises(dx.InvalidInput, match=message):
         dx.compare(target=frame, source=frame, **options)
+
+
+@pytest.mark.parametrize("name", ["thresholds", "stumps", "all"])
+@pytest.mark.parametrize("values", [5, 400, 10**9])
+def test_sorted_rows_give_what_weighted_rows_give(monkeypatch, name, values):
+    """Unequal weights take the general route, and a row of weight 0 changes nothing."""
+    monkeypatch.setattr(sorted_rows, "_ROWS_IN_CACHE", 16)
+    rng = np.random.default_rng(values)
+    frames = []
+    for rows in (700, 900):
+        x = np.maximum(rng.integers(-values // 2, values, rows), 0)
+        frames.append({"x": x, "y": x * rng.random(rows) > values / 4, "w": np.ones(rows)})
+    options = {"label": "y", "weights": "w", "hypotheses": name}
+    quick = dx.compare(target=frames[0], source=frames[1], **options)
+    padded = {key: np.append(column, 0) for key, column in frames[0].items()}
+    slow = dx.compare(target=padded, source=frames[1], **options)
+    for key in ("dh", "hdh", "lambda_star", "min_risk", "source_minimiser"):
+        assert quick.to_json()[key] == slow.to_json()[key]
+
+
+def test_a_class_of_the_users_own_is_described_in_its_own_words():
+    class Residues(dx.HypothesisClass):
+        name = "residues"
+
+        def on(self, points):
+            return dx.Table([points.columns[0] % k == 0 for k in (2, 3)]).on(points)
+
+        def options(self):
+            return {}
+
+    frames = {"target": [2, 4, 8, 6], "source": [3, 6, 5], "source_labels": [1, 1, 0]}
+    result = dx.compare(**frames, hypotheses=Residues())
+    assert str(result.witnesses["dh"]) == "row 0: 100% of the target, 33.3% of the source"
+    assert (result.hdh, result.risks.source_best.hypothesis) == (Fraction(5, 12), {"rule": "row 1"})
+    assert dx.plot(result).axes
+
+
+@pytest.mark.parametrize("weights", [None, "w"])
+def test_no_global_setting_changes_a_result(weights):
+    rng = np.random.default_rng(0)
+    near = np.array([1, 1 + 1e-13, 1 + 2e-13])
+    frames = [
+        {
+            "x": rng.choice(near, rows, p=chances),
+            "f": rng.choice(np.float32([0.1, 0.10000001, np.nan]), rows),
+            "c": rng.choice(["a", "b", "c"], rows),
+            "y": rng.choice(near, rows),
+            "w": rng.choice(near, rows),
+        }
+        for rows, chances in ((60, [0.5, 0.3, 0.2]), (3000, [0.3, 0.3, 0.4]))
+    ]
+
+    def found():
+        options = {"label": "y", "positive": near[1], "weights": weights}
+        result = dx.compare(target=frames[0], source=frames[1], **options)
+        return str(result), pickle.loads(pickle.dumps(result)).to_json()
+
+    expected, strict = found(), decimal.Context(prec=2, traps=list(decimal.Context().traps))
+    with np.printoptions(legacy="1.13"), np.errstate(all="raise"), decimal.localcontext(strict):
+        assert found() == expected
