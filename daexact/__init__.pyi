@@ -32,6 +32,7 @@ from ._quantities.mass_divergences import renyi as renyi
 from ._quantities.mass_divergences import w1 as w1
 from ._quantities.measurement import Measurement as Measurement
 from ._quantities.measurement import measure as measure
+from ._quantities.risks import bayes_risk as bayes_risk
 from ._quantities.risks import drift as drift
 from ._quantities.risks import excess_risk as excess_risk
 from ._quantities.risks import joint_risk as joint_risk

@@ -6,6 +6,7 @@ from daexact._display.blocks import Block, Cell, Paragraph, Sheet
 from daexact._display.numbers import short_text
 from daexact._model.case import Case
 from daexact._model.labels import Labeling
+from daexact._model.loss import Loss
 from daexact.classes import Hypothesis
 
 _SHOWN = 24
@@ -17,11 +18,15 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{shown} {noun if count == 1 else plural or noun + 's'}"
 
 
+def loss_text(loss: Loss) -> str:
+    labels = loss.label_set
+    return f"{labels.count:,} labels, {loss} loss" if labels.is_multiclass else f"{loss} loss"
+
+
 def case_summary(case: Case) -> str:
-    labels = f"{case.label_set.count:,} labels, " if case.label_set.is_multiclass else ""
     return (
         f"{counted(len(case.points), 'point')}, {counted(len(case.sources), 'source')}, "
-        f"{labels}{case.loss} loss, class {case.hypotheses.name}"
+        f"{loss_text(case.loss)}, class {case.hypotheses.name}"
     )
 
 

@@ -86,12 +86,17 @@ class Rationals:
         elif (kinds := set(map(type, items))) <= {int} or kinds <= {bool, np.bool_}:
             return cls(np.array(list(map(int, items)), dtype=object))
         listed = counted_off(enumerate(items), len(items), "Reading numbers")
-        fractions = [to_fraction(item, f"{name}[{index}]") for index, item in listed]
+        fractions = (to_fraction(item, f"{name}[{index}]") for index, item in listed)
+        return cls.of_ratios([fraction.as_integer_ratio() for fraction in fractions], name)
+
+    @classmethod
+    def of_ratios(cls, ratios: Sequence[tuple[int, int]], name: str) -> Rationals:
+        """Put pairs of a numerator and a positive denominator over one denominator."""
         denominator = 1
-        for other in {fraction.denominator for fraction in fractions}:
+        for other in {bottom for _, bottom in ratios}:
             denominator = math.lcm(denominator, other)
-            limits.VECTOR_BITS.enforce(denominator.bit_length() * len(fractions), name)
-        numerators = [each.numerator * (denominator // each.denominator) for each in fractions]
+            limits.VECTOR_BITS.enforce(denominator.bit_length() * len(ratios), name)
+        numerators = [top * (denominator // bottom) for top, bottom in ratios]
         return cls(np.array(numerators, dtype=object), denominator)
 
     @classmethod

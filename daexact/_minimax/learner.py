@@ -18,9 +18,9 @@ from daexact._exact.points import Points
 from daexact._exact.rationals import to_fraction
 from daexact._exact.vectors import as_list
 from daexact._minimax.game import Equilibrium
-from daexact._minimax.observations import Channel, Label, Observation
+from daexact._minimax.observations import Channel, Observation
 from daexact._minimax.outputs import Outputs
-from daexact._minimax.worlds import ByWorld, direction
+from daexact._minimax.worlds import ByWorld, Label, direction
 from daexact.classes import Hypothesis
 from daexact.errors import InvalidInput, quoted
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 
 from daexact import limits
-from daexact._display.cases import counted
+from daexact._display.cases import counted, loss_text
 from daexact._exact.rationals import to_count
 from daexact._exact.vectors import magnitude
 from daexact._minimax.game import Game, certified_costs
@@ -100,7 +100,7 @@ def _minimax(
     by_world = certified_costs(game, solution)
     taken = [None if domain in blind else size for domain, size in enumerate(sizes)]
     scope = (
-        f"{counted(len(worlds), 'world')}, {worlds.loss} loss; every randomised learner that "
+        f"{counted(len(worlds), 'world')}, {loss_text(worlds.loss)}; every randomised learner that "
         f"outputs {outputs.text}; the target's sample {'' if target_labels else 'un'}labelled; "
         f"{_sizes_text(given, blind)}"
     )

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
 from functools import cached_property
 from itertools import product
 from operator import add, mul
@@ -16,9 +15,8 @@ from typing import NamedTuple, TypeAlias
 
 from daexact._budget import counted_off
 from daexact._exact.counting import count_vectors, vector_count
-from daexact._minimax.worlds import ByWorld, Columns, Worlds, direction
+from daexact._minimax.worlds import ByWorld, Columns, Label, Worlds, direction
 
-Label: TypeAlias = Fraction | None
 Counts: TypeAlias = tuple[tuple[int, int], ...]
 """A sample from one domain, as (kind of draw, how many times)."""
 
@@ -42,7 +40,7 @@ class Channel:
         kinds: dict[ByWorld, int] = {}
         totals: list[ByWorld] = []
         columns = worlds.columns(domain, labelled=labelled)
-        for chances, points, label in _draws(columns, labelled, worlds.loss.is_zero_one):
+        for chances, points, label in _draws(columns):
             kind = kinds.setdefault(direction(chances), len(kinds))
             if kind == len(totals):
                 totals.append((0,) * len(worlds))
@@ -152,19 +150,8 @@ def merged(observations: Iterable[Observation]) -> list[Observation]:
     return list(found.values())
 
 
-def _draws(
-    columns: Columns, labelled: bool, is_zero_one: bool
-) -> Iterator[tuple[ByWorld, list[int], Label]]:
+def _draws(columns: Columns) -> Iterator[tuple[ByWorld, list[int], Label]]:
     """Yield each possible draw's chances, with the points that have them and the label seen."""
-    scale = columns.label_scale
-    for (masses, labels), points in columns.points.items():
-        shares: dict[Label, Sequence[int]]
-        if not labelled:
-            shares = {None: [1] * len(masses)}
-        elif is_zero_one:
-            shares = {Fraction(0): [scale - label for label in labels], Fraction(1): labels}
-        else:
-            shares = {Fraction(y, scale): [label == y for label in labels] for y in set(labels)}
-        for label, share in shares.items():
-            if any(chances := tuple(map(mul, masses, share))):
-                yield chances, points, label
+    for points, masses, chances in columns.groups:
+        for label, chance in chances.items():
+            yield tuple(map(mul, masses, chance)), points, label

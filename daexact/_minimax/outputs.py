@@ -6,6 +6,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import combinations_with_replacement, pairwise
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -37,13 +39,11 @@ class Outputs(NamedTuple):
     text: str
 
 
-class _AlikePoints(NamedTuple):
-    """Points with the same mass and label in every world, and the predictions to try there."""
+class _Choice(NamedTuple):
+    """Points that are alike in every world, and the predictions to try there."""
 
     points: list[int]
     options: list[Fraction]
-    masses: ByWorld
-    labels: list[Fraction]
 
 
 def outputs_for(worlds: Worlds, objective: str, *, proper: bool) -> Outputs:
@@ -51,7 +51,7 @@ def outputs_for(worlds: Worlds, objective: str, *, proper: bool) -> Outputs:
         risks = _members(worlds)
     else:
         risks = _point_by_point(
-            worlds, binary=proper or worlds.loss.is_zero_one, objective=objective
+            worlds, binary=proper or worlds.loss.label_set.count == 2, objective=objective
         )
     if objective == "failure":
         return _failures(risks)
@@ -62,7 +62,7 @@ def _members(worlds: Worlds) -> Outputs:
     """List the risk of every member of the class."""
     family = worlds.shared_family()
     limits.OUTPUTS.enforce(family.size() * len(worlds), "A proper learner", "Use a smaller class.")
-    risks, scale = (_binary_risks if family.is_binary else _real_risks)(worlds, family)
+    risks, scale = (_binary_risks if family.is_binary else _listed_risks)(worlds, family)
     text = f"a member of the class {worlds.cases[0].hypotheses.name}"
     return Outputs(risks[None], scale, lambda options: family.member(options[0]), text)
 
@@ -79,45 +79,40 @@ def _binary_risks(worlds: Worlds, family: Family) -> tuple[Ints, int]:
     return np.stack(totals, axis=1) + at_zero, scale
 
 
-def _real_risks(worlds: Worlds, family: Family) -> tuple[Ints, int]:
+def _listed_risks(worlds: Worlds, family: Family) -> tuple[Ints, int]:
     require_affordable(worlds.cases[0], family.size() * len(worlds), "A proper learner")
-    targets = list(zip(worlds.masses(0), worlds.labels(0), strict=True))
-    risks = _rationals(
-        worlds.loss.mean(masses, member.values, labels)
-        for member in counted_off(family.members(), family.size(), "Finding each risk")
-        for masses, labels in targets
-    )
+    members = counted_off(family.members(), family.size(), "Finding each risk")
+    risks = _rationals(risk for member in members for risk in worlds.risks(member.values))
     return risks.numerators.astype(object).reshape(-1, len(worlds)), risks.denominator
 
 
-def _point_costs(worlds: Worlds, *, binary: bool) -> tuple[list[_AlikePoints], Ints, int]:
+def _point_costs(worlds: Worlds, *, binary: bool) -> tuple[list[_Choice], Ints, int]:
     """Group the target's points, and give the risk that each prediction adds at one of a group."""
     columns = worlds.columns(0, labelled=True)
     groups = []
-    for (masses, tops), points in columns.points.items():
-        labels = [Fraction(top, columns.label_scale) for top in tops]
+    for points, _, chances in columns.groups:
         # A loss that is concave between the labels is least, on average, at one of them.
-        options = {0, 1} if binary else {y for y, mass in zip(labels, masses, strict=True) if mass}
-        groups.append(_AlikePoints(points, sorted(map(Fraction, options)), masses, labels))
+        options = [Fraction(0), Fraction(1)] if binary else [y for y in chances if y is not None]
+        groups.append(_Choice(points, options))
     width = max(len(group.options) for group in groups)
     limits.OUTPUTS.enforce(len(groups) * width * len(worlds), "The learner", "Use fewer points.")
     between = cache(worlds.loss.between)
     for group in groups:
         group.options.extend(group.options[-1:] * (width - len(group.options)))
-    losses = _rationals(
-        between(option, label) if mass else Fraction(0)
-        for group in groups
-        for option in group.options
-        for label, mass in zip(group.labels, group.masses, strict=True)
-    )
-    masses_by_group = np.array([group.masses for group in groups], dtype=object)
-    costs = losses.numerators.astype(object).reshape(len(groups), width, len(worlds))
-    return groups, costs * masses_by_group[:, None], losses.denominator * columns.mass_scale
+    seen = [(g, y) for g, alike in enumerate(columns.groups) for y in alike.chances]
+    losses = _rationals(between(option, y) for g, y in seen for option in groups[g].options)
+    by_label = losses.numerators.astype(object).reshape(len(seen), width, 1)
+    costs = np.zeros((len(groups), width, len(worlds)), dtype=object)
+    for (g, y), loss in zip(seen, by_label, strict=True):
+        _, masses, chances = columns.groups[g]
+        costs[g] += loss * np.array(list(map(mul, masses, chances[y])), dtype=object)
+    return groups, costs, losses.denominator * columns.scale
 
 
 def _point_by_point(worlds: Worlds, *, binary: bool, objective: str) -> Outputs:
     """Let the learner choose its prediction at each point, which is enough for an expected risk."""
-    if not binary and (objective == "failure" or worlds.loss.exponent > 1):
+    count = 2 if binary else worlds.loss.label_set.count
+    if count is None and (objective == "failure" or not worlds.loss.is_metric):
         goal = "the chance of failure" if objective == "failure" else "the expected risk"
         raise InvalidInput(
             f"Under {worlds.loss} loss the real prediction that minimises {goal} is not among "
@@ -125,7 +120,8 @@ def _point_by_point(worlds: Worlds, *, binary: bool, objective: str) -> Outputs:
             "functions to allow in a table, and add --proper."
         )
     groups, costs, scale = _point_costs(worlds, binary=binary)
-    text = f"any function from the points to {'{0, 1}' if binary else 'the real numbers'}"
+    onto = "{0, 1}" if binary else f"the {count:,} labels" if count else "the real numbers"
+    text = f"any function from the points to {onto}"
     if objective == "failure":
         return _tallies(groups, costs, scale, len(worlds.points), text)
 
@@ -140,36 +136,55 @@ def _point_by_point(worlds: Worlds, *, binary: bool, objective: str) -> Outputs:
     return Outputs(costs * sizes[:, None, None], scale, function, text)
 
 
-def _tallies(groups: list[_AlikePoints], costs: Ints, scale: int, size: int, text: str) -> Outputs:
-    """List binary functions by how many points they flip, where flips have the same effect."""
+def _tallies(groups: list[_Choice], costs: Ints, scale: int, size: int, text: str) -> Outputs:
+    """List functions by how many points make each change, where changes have the same effect."""
     start = np.zeros(size, dtype=np.int64)
     risks = np.zeros((1, costs.shape[2]), dtype=object)
-    flips: dict[ByWorld, list[int]] = {}
-    for group, pair in zip(groups, costs, strict=True):
-        first = int(tuple(pair[1]) < tuple(pair[0]))
-        start[group.points] = first
-        risks += pair[first] * len(group.points)
-        if min(change := tuple(pair[1 - first] - pair[first])) < 0:  # Else a flip helps nowhere.
-            flips.setdefault(change, []).extend(group.points)
-    shape = [len(points) + 1 for points in flips.values()]
+    changing: dict[tuple[ByWorld, ...], list[tuple[int, list[int]]]] = {}
+    for group, rows in zip(groups, costs, strict=True):
+        first, *others = _undominated(rows)
+        start[group.points] = int(group.options[first])
+        risks += rows[first] * len(group.points)
+        if others:
+            labels = [int(group.options[option]) for option in others]
+            changes = tuple(tuple(rows[option] - rows[first]) for option in others)
+            changing.setdefault(changes, []).extend((point, labels) for point in group.points)
+    shape = [math.comb(len(points) + len(each), len(each)) for each, points in changing.items()]
     limits.OUTPUTS.enforce(
         math.prod(shape) * risks.size,
         "The chance of failure for improper learners",
         "Use fewer points, or add --proper.",
     )
     bound = int(costs.max()) * size + 2 * scale
-    risks = sized_for(risks, bound)
-    for change, count in zip(flips, shape, strict=True):
-        steps = sized_for(np.outer(np.arange(count, dtype=object), np.array(change, object)), bound)
-        risks = (risks[:, None] + steps).reshape(-1, len(change))
+    risks, stops = sized_for(risks, bound), []
+    for changes, points in changing.items():
+        # The points up to the first stop make the first change, and so on; the last make none.
+        stops.append(
+            np.array(list(combinations_with_replacement(range(len(points) + 1), len(changes))))
+        )
+        counts = sized_for(np.diff(stops[-1], prepend=0), bound)
+        steps = counts @ sized_for(np.array(changes, dtype=object), bound)
+        risks = (risks[:, None] + steps).reshape(-1, risks.shape[1])
 
     def function(options: Sequence[int]) -> Hypothesis:
         values = start.copy()
-        for points, count in zip(flips.values(), np.unravel_index(options[0], shape), strict=True):
-            values[points[:count]] ^= 1
+        taken = np.unravel_index(options[0], shape)
+        for points, listed, index in zip(changing.values(), stops, taken, strict=True):
+            for change, (low, high) in enumerate(pairwise([0, *listed[index]])):
+                for point, labels in points[low:high]:
+                    values[point] = labels[change]
         return _tabulated(Rationals(values))
 
     return Outputs(risks[None], scale, function, text)
+
+
+def _undominated(costs: Ints) -> list[int]:
+    """Return options, least first, such that no other is of use in any world."""
+    kept: list[int] = []
+    for option in sorted(range(len(costs)), key=lambda each: tuple(costs[each])):
+        if all((costs[option] < costs[other]).any() for other in kept):
+            kept.append(option)
+    return kept
 
 
 def _failures(risks: Outputs) -> Outputs:

@@ -4,11 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from operator import eq
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from daexact import limits
+from daexact._exact.reals import Real
 from daexact._exact.vectors import Rationals, as_list
 from daexact._model.case import Case, require_case
+from daexact._model.labels import Labeling
+from daexact._model.loss import Loss
 from daexact._model.placing import place
 from daexact._quantities.enumeration import each_member
 from daexact.classes import Family
@@ -16,14 +22,23 @@ from daexact.errors import InvalidInput, Undefined, located
 
 T = TypeVar("T")
 ByWorld: TypeAlias = tuple[int, ...]
+Label: TypeAlias = Fraction | None
+
+
+class AlikePoints(NamedTuple):
+    """Points with the same mass in every world, and the same chance of each label there."""
+
+    points: list[int]
+    masses: ByWorld
+    chances: dict[Label, ByWorld]
+    """Only the labels that some world gives."""
 
 
 class Columns(NamedTuple):
-    """One domain's points with mass, grouped by their (masses, labels) in every world."""
+    """One domain's points with mass. A mass times a chance is over `scale`."""
 
-    points: dict[tuple[ByWorld, ByWorld], list[int]]
-    mass_scale: int
-    label_scale: int
+    groups: list[AlikePoints]
+    scale: int
 
 
 class Worlds:
@@ -34,18 +49,16 @@ class Worlds:
         if len(given) == 0:
             raise InvalidInput("cases is empty; give one case for each possible world.")
         limits.WORLDS.enforce(len(given), "The problem")
-        self.cases = [require_case(case) for case in given]
+        self.cases = [require_case(case, multiclass=True) for case in given]
         self.names = list(names or (f"world {index + 1}" for index in range(len(given))))
         if len(self.names) != len(given):
             raise InvalidInput(f"names has {len(self.names)} entries for {len(given)} cases.")
         self._require_same("number of sources", lambda case: len(case.sources))
         self._require_same("number of features", lambda case: len(case.points.columns))
         self.loss = self.cases[0].loss
-        self._require_same(
-            "loss",
-            lambda case: case.loss,
-            key=lambda case: (case.loss.is_zero_one, case.loss.exponent),
-        )
+        if all(case.loss.is_zero_one for case in self.cases):
+            self._require_same("number of labels", lambda case: case.label_set.count)
+        self._require_same("loss", lambda case: case.loss, Loss.is_same_as)
         self.domain_count = len(self.cases[0].domains)
         self.points, self._places = place([case.target for case in self.cases], None)
 
@@ -59,13 +72,19 @@ class Worlds:
     def masses(self, domain: int) -> list[Rationals]:
         return [self.aligned(world, case.masses(domain)) for world, case in enumerate(self.cases)]
 
-    def labels(self, domain: int) -> list[Rationals]:
-        """Return each world's labels, and 0 wherever it has no mass."""
-        known = self.each(lambda case: case.labels(domain, on=domain))
+    def risks(self, predictions: Rationals) -> list[Real]:
+        """Return each world's target risk, for predictions at the common points."""
         return [
-            self.aligned(world, labels * _support(self.cases[world].masses(domain)))
-            for world, labels in enumerate(known)
+            self.loss.mean(case.masses(0), predictions.take(places), labeling)
+            for case, places, labeling in zip(self.cases, self._places, self._targets, strict=True)
         ]
+
+    @cached_property
+    def _targets(self) -> list[Labeling]:
+        return self._labelings(0)
+
+    def _labelings(self, domain: int) -> list[Labeling]:
+        return self.each(lambda case: case.labeling(domain, on=domain))
 
     def each(self, work: Callable[[Case], T]) -> list[T]:
         """Work on every case, naming the world in any error."""
@@ -79,14 +98,33 @@ class Worlds:
         return results
 
     def columns(self, domain: int, *, labelled: bool) -> Columns:
-        blank = [Rationals.filled(len(self.points), 0)] * len(self)
+        label_set, size = self.loss.label_set, len(self)
         masses, mass_scale = _by_point(self.masses(domain))
-        labels, label_scale = _by_point(self.labels(domain) if labelled else blank)
+        labelings = self._labelings(domain) if labelled else []
+        is_noisy = any(labeling.is_noisy(label_set) for labeling in labelings)
+        # A world's part of a key is its label or, if any is noisy, its chance of each label.
+        vectors = [
+            self.aligned(world, vector * _support(self.cases[world].masses(domain)))
+            for world, labeling in enumerate(labelings)
+            for vector in (labeling.chances_in(label_set) if is_noisy else [labeling.values])
+        ]
+        keys, scale = _by_point(vectors or [Rationals.filled(len(self.points), 0)])
         points: dict[tuple[ByWorld, ByWorld], list[int]] = {}
-        for point, column in enumerate(zip(masses, labels, strict=True)):
+        for point, column in enumerate(zip(masses, keys, strict=True)):
             if any(column[0]):
                 points.setdefault(column, []).append(point)
-        return Columns(points, mass_scale, label_scale)
+
+        def chances(masses: ByWorld, key: ByWorld) -> dict[Label, ByWorld]:
+            if not labelled:
+                return {None: (1,) * size}
+            if is_noisy:
+                count = len(key) // size
+                return {Fraction(y): key[y::count] for y in range(count) if any(key[y::count])}
+            given = sorted({y for y, mass in zip(key, masses, strict=True) if mass})
+            return {Fraction(y, scale): tuple(int(top == y) for top in key) for y in given}
+
+        groups = [AlikePoints(at, column[0], chances(*column)) for column, at in points.items()]
+        return Columns(groups, mass_scale * (scale if is_noisy else 1))
 
     def shared_family(self) -> Family:
         """Return the one class that a proper learner chooses from, on the common points."""
@@ -117,11 +155,11 @@ class Worlds:
         return theirs == ours
 
     def _require_same(
-        self, what: str, show: Callable[[Case], object], key: Callable[[Case], object] | None = None
+        self, what: str, show: Callable[[Case], T], is_same: Callable[[T, T], bool] = eq
     ) -> None:
-        key, first = key or show, self.cases[0]
+        first = self.cases[0]
         for name, case in zip(self.names, self.cases, strict=True):
-            if key(case) != key(first):
+            if not is_same(show(case), show(first)):
                 raise InvalidInput(
                     f"The {what} is {show(first)} in {self.names[0]} but {show(case)} in {name}. "
                     "Make it the same in every world."

@@ -255,7 +255,8 @@ def require_case(case: object, *, multiclass: bool = False) -> Case:
         raise InvalidInput(f"case is {quoted(case)}; give a Case, such as load(path) returns.")
     if case.label_set.is_multiclass and not multiclass:
         raise InvalidInput(
-            f"This works with two labels or real ones, but the case has {case.label_set.count}."
+            f"The case has {case.label_set.count:,} labels, but this works only with two labels "
+            "or a real-valued loss."
         )
     return case
 

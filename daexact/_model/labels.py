@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from daexact import limits
 from daexact._exact.rationals import fraction_text
-from daexact._exact.vectors import Rationals, as_list, sized_for
+from daexact._exact.vectors import Ints, Rationals, as_list, sized_for
 from daexact._model.masses import from_probs
 from daexact.errors import InvalidInput
 
@@ -89,6 +90,9 @@ class Labeling:
     def __len__(self) -> int:
         return len(self.values)
 
+    def is_noisy(self, label_set: LabelSet) -> bool:
+        return not self.values.is_binary if label_set.count == 2 else self.chances is not None
+
     def chances_in(self, label_set: LabelSet) -> tuple[Rationals, ...]:
         """Return each label's chance at every point, for a finite label set."""
         if self.chances is not None:
@@ -99,6 +103,24 @@ class Labeling:
         limits.LABEL_CHANCES.enforce(count * len(self), "labels")
         labels = self.values.reduced().numerators
         return tuple(Rationals((labels == label).astype(np.int64)) for label in range(count))
+
+    def chance_of(self, labels: Rationals) -> Rationals:
+        """Return the chance, at each point, of the label given for it. There must be `chances`."""
+        table, scale = self._table
+        return Rationals(table[labels.reduced().numerators, np.arange(len(self))], scale)
+
+    @cached_property
+    def _table(self) -> tuple[Ints, int]:
+        scale = math.lcm(*(chance.denominator for chance in self.chances or ()))
+        return np.stack([chance.over(scale) for chance in self.chances or ()]), scale
+
+    def likeliest(self, label_set: LabelSet) -> Rationals:
+        """Return the label with the greatest chance at each point, the lowest of those tied."""
+        if self.chances is not None:
+            return Rationals(self._table[0].argmax(axis=0))
+        if label_set.count != 2:
+            return self.values
+        return Rationals((self.values.numerators > self.values.denominator // 2) * 1)
 
     def at(self, index: int) -> Fraction | list[Fraction] | str:
         """Return one point's label as a case file has it."""

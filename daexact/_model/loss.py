@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
+from operator import add
+from typing import TypeAlias
 
 import numpy as np
 
@@ -12,10 +15,11 @@ from daexact import limits
 from daexact._exact.rationals import fraction_text, to_count, to_fraction
 from daexact._exact.reals import Real, power, sum_of_powers
 from daexact._exact.vectors import Rationals
-from daexact._model.labels import LabelSet
+from daexact._model.labels import Labeling, LabelSet
 from daexact.errors import InvalidInput, quoted, suggestion
 
 _EXPONENTS = {"zero-one": "1", "absolute": "1", "squared": "2", "root": "1/2"}
+Function: TypeAlias = Rationals | Labeling
 
 
 @dataclass(frozen=True)
@@ -69,43 +73,66 @@ class Loss:
         return self.power is None or self.power.denominator == 1
 
     @property
-    def exponent(self) -> Fraction:
-        """The `power`, for work that cannot do without one."""
-        if self.power is None:
-            raise InvalidInput("This works with two labels or real ones, but the case has more.")
-        return self.power
+    def is_metric(self) -> bool:
+        return self.power is None or self.power <= 1
 
     @property
     def triangle(self) -> Real:
         """The least β ≥ 1 with ℓ(x, z) ≤ β·(ℓ(x, y) + ℓ(y, z)) on the whole label set."""
-        is_metric = self.power is None or self.power <= 1
-        return Fraction(1) if is_metric else power(Fraction(2), self.exponent - 1)
+        return power(Fraction(2), max((self.power or 1) - Fraction(1), Fraction(0)))
 
     @property
     def written(self) -> str | dict[str, Fraction]:
         """The loss as a case file has it."""
-        return {"q": self.exponent} if self.name == "power" else self.name
+        return {"q": self.power} if self.power and self.name == "power" else self.name
+
+    def is_same_as(self, other: Loss) -> bool:
+        """Say whether two losses are one, however they are named."""
+        return (self.label_set, self.power) == (other.label_set, other.power)
 
     def __str__(self) -> str:
-        return f"power {fraction_text(self.exponent)}" if self.name == "power" else self.name
+        written = self.written
+        return written if isinstance(written, str) else f"power {fraction_text(written['q'])}"
 
     def between(self, a: Fraction, b: Fraction) -> Real:
         return Fraction(a != b) if self.power is None else power(abs(a - b), self.power)
 
-    def pointwise(self, a: Rationals, b: Rationals) -> Rationals | None:
-        """Return the loss at each point, or None where that may be irrational."""
-        gaps = abs(a - b)
+    def pointwise(self, a: Function, b: Function) -> Rationals | None:
+        """Return the loss at each point, or None where that may be irrational.
+
+        Between uncertain labels it is the total variation between their chances.
+        """
         if self.power is None:
-            return Rationals((gaps.numerators != 0).astype(np.int64))
+            return _disagreement(_labeling(a), _labeling(b))
+        gaps = _gaps(a, b)
         if self.power == 1 or gaps.is_binary:
             return gaps
         return gaps**self.power.numerator if self.is_rational else None
 
-    def mean(self, masses: Rationals, a: Rationals, b: Rationals) -> Real:
+    def mean(self, masses: Rationals, a: Function, b: Function) -> Real:
         """Return the mean loss between two functions."""
         if (losses := self.pointwise(a, b)) is not None:
             return masses.dot(losses)
-        return sum_of_powers(masses, abs(a - b), exponent=self.exponent)
+        assert self.power is not None
+        return sum_of_powers(masses, _gaps(a, b), exponent=self.power)
+
+
+def _labeling(function: Function) -> Labeling:
+    return function if isinstance(function, Labeling) else Labeling(function)
+
+
+def _gaps(a: Function, b: Function) -> Rationals:
+    first, second = (each.values if isinstance(each, Labeling) else each for each in (a, b))
+    return abs(first - second)
+
+
+def _disagreement(a: Labeling, b: Labeling) -> Rationals:
+    if a.chances is None and b.chances is None:
+        return Rationals((_gaps(a, b).numerators != 0).astype(np.int64))
+    if a.chances is None or b.chances is None:
+        certain, noisy = (a, b) if a.chances is None else (b, a)
+        return Rationals.filled(len(a), 1) - noisy.chance_of(certain.values)
+    return reduce(add, map(_gaps, a.chances, b.chances)) * Fraction(1, 2)
 
 
 ZERO_ONE = Loss.of("zero-one")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, reduce
 from operator import add
@@ -81,10 +82,7 @@ class Metric:
 
     @cached_property
     def features(self) -> tuple[Rationals, ...]:
-        return tuple(
-            Rationals(column) if column.dtype == np.int64 else Rationals.of(column, "points")
-            for column in self.points.columns
-        )
+        return tuple(map(_coordinates, self.points.columns))
 
     @property
     def is_line(self) -> bool:
@@ -95,6 +93,20 @@ class Metric:
         if self.table is not None:
             return self.table.entries.take(np.asarray(xs, dtype=np.int64) * self.table.size + zs)
         return reduce(add, (abs(each.take(xs) - each.take(zs)) for each in self.features))
+
+
+def _coordinates(column: NDArray[Any]) -> Rationals:
+    """Read a feature exactly. Its values were checked as points, which makes this quicker."""
+    if column.dtype.kind in "iu":
+        return Rationals(column)
+    if column.dtype not in (object, np.float64):
+        return Rationals.of(column, "points")
+    values = column.tolist() if column.dtype == object else map(Decimal, map(repr, column.tolist()))
+    listed = counted_off(values, len(column), "Reading the points")
+    try:
+        return Rationals.of_ratios([value.as_integer_ratio() for value in listed], "points")
+    except OverflowError:
+        raise InvalidInput("A point is infinite, and so has no distance from another.") from None
 
 
 def _require_checkable(steps: int) -> None:

@@ -17,7 +17,9 @@ from daexact.errors import Undefined
 
 def vc_dimension(case: Case) -> Attained[int]:
     """Return the class's VC dimension on the case's points, and a set that it shatters."""
-    if not require_case(case).family.is_binary:
+    if require_case(case, multiclass=True).label_set.is_multiclass:
+        raise Undefined("the VC dimension needs two labels")
+    if not case.family.is_binary:
         raise Undefined("the VC dimension needs binary hypotheses")
     shattered = np.array(case.family.shattered(), dtype=np.int64)
     return Attained(len(shattered), PointSet(case.points, shattered), "vc")

@@ -1,15 +1,13 @@
 """Divergences between two distributions, two samples, or the domains of a case."""
 
 import math
-from collections.abc import Callable, Sequence
-from copy import copy
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from daexact._exact.points import PointColumn, Points, machine_column, one_machine_type
-from daexact._exact.rationals import to_count
 from daexact._exact.reals import Real
 from daexact._exact.vectors import Rationals
 from daexact._model.case import Case, as_class, require_case
@@ -18,10 +16,11 @@ from daexact._model.masses import domain_weights
 from daexact._model.placing import place, require_columns
 from daexact._quantities.attained import Attained
 from daexact._quantities.gaps import divergence, widest_loss, widest_member, widest_pair, widest_set
+from daexact._quantities.sides import sides, source_number, unmistakable_sides
 from daexact.classes import Family, Hypothesis, HypothesisClass, Stumps, Thresholds
 from daexact.classes.buckets import quickest_leads
 from daexact.classes.samples import Contrast, row_weights, tallied
-from daexact.errors import InvalidInput, located
+from daexact.errors import InvalidInput
 
 _SHORT = 40_000
 
@@ -36,14 +35,7 @@ def tv(target: object, source: object = None) -> Attained[Fraction]:
     """
     if isinstance(target, Case):
         return widest_set(target.points, _gap(target, source))
-    first, second = _domains(target, source)
-    are_bare = not isinstance(target, Distribution) and not isinstance(source, Distribution)
-    if are_bare and _look_like_masses([first.points, second.points]):
-        raise InvalidInput(
-            "target and source each sum to 1, so they may be masses, but a list stands for its "
-            "sample. For masses p, write Distribution(range(len(p)), p). For a sample x, write "
-            "Distribution(x)."
-        )
+    first, second = unmistakable_sides(target, source)
     if first.has_equal_rows and second.has_equal_rows:
         points, gap, _ = tallied(first.points, second.points)
     else:
@@ -83,12 +75,12 @@ def hdh(target: object, source: object = None, hypotheses: object = None) -> Att
 
 def disc(case: Case, *, source: int = 1) -> Attained[Real]:
     """Return max |R0(h, g) - Rk(h, g)| under the case's loss, and a pair that attains it."""
-    return divergence("disc", require_case(case), 0, source)
+    return divergence("disc", require_case(case, multiclass=True), 0, source)
 
 
 def combined_divergence(case: Case, *, alpha: object) -> Attained[Real]:
     """Return `disc` between Σ αk·Pk over the sources and (1 - α0)·P0, both of mass 1 - α0."""
-    weights = domain_weights(alpha, len(require_case(case).domains))
+    weights = domain_weights(alpha, len(require_case(case, multiclass=True).domains))
     gap = case.masses(0) * (1 - weights[0])
     for weight, source in zip(weights[1:], case.sources, strict=True):
         gap -= source.masses * weight
@@ -97,15 +89,24 @@ def combined_divergence(case: Case, *, alpha: object) -> Attained[Real]:
 
 
 def _dh(target: object, source: object, hypotheses: object) -> Attained[Fraction]:
+    if isinstance(target, Case) and target.label_set.is_multiclass:
+        return _with_many_labels("dh", target, source, hypotheses)
     family, gap, shown = _contrast(target, source, hypotheses, pairs=False)
     value, member = widest_member(family, gap)
     return Attained(value, shown(member), "dh")
 
 
 def _hdh(target: object, source: object, hypotheses: object) -> Attained[Fraction]:
+    if isinstance(target, Case) and target.label_set.is_multiclass:
+        return _with_many_labels("hdh", target, source, hypotheses)
     family, gap, shown = _contrast(target, source, hypotheses, pairs=True)
     value, pair = widest_pair(family, gap)
     return Attained(value, tuple(map(shown, pair)), "hdh")
+
+
+def _with_many_labels(name: str, case: Case, source: object, hypotheses: object) -> Attained[Any]:
+    case = case if hypotheses is None else case.replace(hypotheses=hypotheses)
+    return divergence(name, case, 0, source_number(source))
 
 
 class _SmallLine(NamedTuple):
@@ -163,37 +164,8 @@ def _once(
     return witness
 
 
-def _look_like_masses(samples: Sequence[Points]) -> bool:
-    columns = [column for sample in samples for column in sample.columns]
-    # Whole numbers, such as [0, 1], are far more often a sample.
-    if len(columns) > 2 or sum(map(len, columns)) < 3 or all(c.dtype.kind in "iu" for c in columns):
-        return False
-    return all(
-        0 <= each[0] <= 1 and 0 <= each.min() <= each.max() <= 1
-        and abs(each.astype(float).sum() - 1) < 0.015
-        for each in columns
-    )  # fmt: skip
-
-
 def _gap(case: Case, source: object) -> Rationals:
-    return case.masses(0) - case.masses(1 if source is None else to_count(source, "source"))
-
-
-def _domains(target: object, source: object) -> tuple[Distribution, Distribution]:
-    if source is None:
-        raise InvalidInput("source is missing; give a target and a source, or one Case.")
-    first, second = _domain(target, "target"), _domain(source, "source")
-    if (matched := second.points.matched_to(first.points)) is not second.points:
-        second = copy(second)
-        second.points = matched
-    return first, second
-
-
-def _domain(given: object, role: str) -> Distribution:
-    if isinstance(given, Distribution):
-        return given
-    with located(role):
-        return Distribution(Points.of(given, raw=True))
+    return case.masses(0) - case.masses(source_number(source))
 
 
 def _contrast(
@@ -203,7 +175,7 @@ def _contrast(
     if isinstance(target, Case):
         family = target.family if hypotheses is None else as_class(hypotheses).on(target.points)
         return family, _gap(target, source), lambda member: member
-    first, second = _domains(target, source)
+    first, second = sides(target, source)
     if hypotheses is None:
         raise InvalidInput("hypotheses is missing; give a class, such as Thresholds().")
     hypotheses = as_class(hypotheses)

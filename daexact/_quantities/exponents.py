@@ -119,7 +119,9 @@ def transfer(
     if (given := to_fraction(written, name)) <= 0:
         raise InvalidInput(f"{name} is {quoted(written)}; it must be positive.")
     try:
-        pairs, describe = (_signals if signal else _excesses)(require_case(case), source)
+        pairs, describe = (_signals if signal else _excesses)(
+            require_case(case, multiclass=True), source
+        )
     except Undecided:
         raise
     except Undefined as reason:
@@ -165,6 +167,8 @@ def _excesses(case: Case, source: int) -> tuple[list[Pair], _Describe]:
 def _signals(case: Case, source: int) -> tuple[list[Pair], _Describe]:
     if not case.loss.is_zero_one:
         raise InvalidInput(f"The signal exponent needs zero-one loss, not {case.loss} loss.")
+    if case.label_set.is_multiclass:
+        raise InvalidInput(f"The signal exponent needs two labels, not {case.label_set.count}.")
     half = Rationals.filled(len(case.points), 1) * Fraction(1, 2)
     target, other = case.labels(0) - half, case.labels(source) - half
     # Opposite signs forbid every exponent, just as a source with no signal does.

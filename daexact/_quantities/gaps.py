@@ -1,19 +1,21 @@
 """The divergences, as functions of the gap between two domains' masses on one list of points."""
 
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
 
+from daexact import limits
 from daexact._budget import counted_off
 from daexact._exact.points import Points
 from daexact._exact.reals import Real
 from daexact._exact.vectors import Rationals
 from daexact._model.case import Case
 from daexact._quantities.attained import Attained
-from daexact._quantities.enumeration import require_affordable
+from daexact._quantities.enumeration import each_member, require_affordable
 from daexact._quantities.point_sets import PointSet
-from daexact.classes import Family
+from daexact.classes import Family, Table
 from daexact.errors import Undefined
 
 
@@ -44,6 +46,8 @@ def widest_loss(case: Case, gap: Rationals) -> Attained[Real]:
     if case.family.is_binary:
         width, pair = widest_pair(case.family, gap)
         return Attained(width, pair, "disc")
+    if case.label_set.is_multiclass:
+        return _widest_disagreement(case, gap)
     count = case.family.size() * (case.family.size() - 1) // 2
     require_affordable(case, count, "Finding disc")
     members = list(case.family.members())
@@ -54,6 +58,21 @@ def widest_loss(case: Case, gap: Rationals) -> Attained[Real]:
     return best
 
 
+def _widest_disagreement(case: Case, gap: Rationals) -> Attained[Real]:
+    """Give each point a column for each label predicted there: a disagreement then flips two."""
+    rows = np.stack([h.values.reduced().numerators for h in each_member(case, "Finding disc")])
+    count = len(case.label_values)
+    cells, columns = np.unique(rows + count * np.arange(len(gap)), return_inverse=True)
+    limits.LABEL_COLUMNS.enforce(len(rows) * len(cells), "Finding disc", limits.SMALLER_CLASS)
+    marks = np.zeros((len(rows), len(cells)), dtype=bool)
+    marks[np.arange(len(rows))[:, None], columns.reshape(rows.shape)] = True
+    family = Table(marks).on(Points.numbered(len(cells)))
+    width, marked = widest_pair(family, gap.take(cells // count))
+    return Attained(
+        width / 2, tuple(case.family.member(h.parameters["row"]) for h in marked), "disc"
+    )
+
+
 def divergence(name: str, case: Case, first: int = 0, second: int = 1) -> Attained[Real]:
     """Return `tv`, `dh`, `hdh` or `disc` between two of a case's domains."""
     gap = case.masses(first) - case.masses(second)
@@ -61,6 +80,10 @@ def divergence(name: str, case: Case, first: int = 0, second: int = 1) -> Attain
         return widest_set(case.points, gap)
     if name == "disc":
         return widest_loss(case, gap)
+    if case.label_set.is_multiclass:
+        if name == "dh":
+            raise Undefined("dh needs two labels; hdh is defined for more")
+        return replace(widest_loss(case, gap), name=name)
     return {"dh": widest_member, "hdh": widest_pair}[name](case.family, gap)
 
 

@@ -24,6 +24,11 @@ def uncovered(p: Rationals, q: Rationals) -> NDArray[np.int64]:
     return np.flatnonzero((p.numerators != 0) & (q.numerators == 0))
 
 
+def term_count(p: Rationals, q: Rationals) -> int:
+    """Return how many terms these sums have: one for each distinct pair of masses."""
+    return len(_merged(p, q)[0])
+
+
 def kl_of(p: Rationals, q: Rationals) -> Extended:
     """Return Σ p·log(p/q)."""
     return math.inf if len(uncovered(p, q)) else sum_of_logs(*_merged(p, q))

@@ -7,14 +7,13 @@ from functools import partial
 import numpy as np
 
 from daexact._exact.points import Points
-from daexact._exact.rationals import to_count, to_fraction
+from daexact._exact.rationals import to_fraction
 from daexact._exact.reals import Real
 from daexact._exact.vectors import Rationals
 from daexact._model.case import Case
 from daexact._model.metric import Metric
 from daexact._model.placing import place
 from daexact._quantities.attained import Attained, V
-from daexact._quantities.divergences import _domains
 from daexact._quantities.information import (
     Extended,
     chi2_of,
@@ -25,6 +24,7 @@ from daexact._quantities.information import (
     uncovered,
 )
 from daexact._quantities.point_sets import PointSet
+from daexact._quantities.sides import source_number, unmistakable_sides
 from daexact._quantities.transport import transport_in
 from daexact.errors import InvalidInput, quoted
 
@@ -47,11 +47,15 @@ def chi2(target: object, source: object = None) -> Attained[Extended]:
 
 def renyi(target: object, source: object = None, *, order: object) -> Attained[Extended]:
     """Return log(Σ P^order·Q^(1 - order))/(order - 1), for a rational order ≥ 0 other than 1."""
+    return _of_masses("renyi", partial(renyi_of, renyi_order(order)), target, source)
+
+
+def renyi_order(order: object) -> Fraction:
     if (number := to_fraction(order, "order")) < 0 or number == 1:
         raise InvalidInput(
             f"order is {quoted(order)}; it must be 0 or more, and not 1. The limit at 1 is kl."
         )
-    return _of_masses("renyi", partial(renyi_of, number), target, source)
+    return number
 
 
 def hellinger(target: object, source: object = None) -> Attained[Real]:
@@ -92,9 +96,8 @@ def _aligned(
 ) -> tuple[Points, Rationals, Rationals]:
     """Return one list of points, and the target's and the source's masses on it."""
     if isinstance(target, Case):
-        other = 1 if source is None else to_count(source, "source")
-        return target.points, target.masses(0), target.masses(other)
-    first, second = _domains(target, source)
+        return target.points, target.masses(0), target.masses(source_number(source))
+    first, second = unmistakable_sides(target, source)
     here, there = first.points, second.points
     if not (first.is_sample or second.is_sample) and _are_identical(here, there):
         return here, first.masses, second.masses

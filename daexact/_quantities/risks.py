@@ -7,6 +7,7 @@ from typing import TypeAlias
 from daexact._exact.reals import Real, sign, total
 from daexact._exact.vectors import Rationals
 from daexact._model.case import Case, require_case
+from daexact._model.loss import Function
 from daexact._model.masses import domain_weights
 from daexact._quantities.attained import Attained
 from daexact._quantities.contenders import scored_contenders
@@ -33,6 +34,13 @@ def min_risk(case: Case, *, domain: int = 0) -> Attained[Real]:
     return least_weighted_risk(case, {domain: 1}, "min_risk")
 
 
+def bayes_risk(case: Case, *, domain: int = 0) -> Attained[Real]:
+    """Return the least risk of any function, in the class or not, with one that has it."""
+    best = require_case(case, multiclass=True).labeling(domain, on=domain).likeliest(case.label_set)
+    rule = Hypothesis.fixed(f"the likeliest label in domain {domain}", best)
+    return Attained(weighted_risk(best, case, {domain: 1}), rule, "bayes_risk")
+
+
 def lambda_star(case: Case, *, source: int = 1, target: int = 0) -> Attained[Real]:
     """Return λ*, the least sum of target and source risk, with a hypothesis that has it."""
     mixture = {target: 2} if source == target else {target: 1, source: 1}
@@ -41,19 +49,19 @@ def lambda_star(case: Case, *, source: int = 1, target: int = 0) -> Attained[Rea
 
 def joint_risk(case: Case, *, alpha: object) -> Attained[Real]:
     """Return λ_α, the least of (1 - α0)·R0 + Σ αk·Rk over the sources k."""
-    weights = domain_weights(alpha, len(require_case(case).domains))
+    weights = domain_weights(alpha, len(require_case(case, multiclass=True).domains))
     return least_weighted_risk(case, dict(enumerate(weights)) | {0: 1 - weights[0]}, "joint_risk")
 
 
 def drift(case: Case, *, source: int = 1) -> Real:
     """Return Rk(f0, fk): how far the two labelings are apart, on the source."""
-    target_labels = require_case(case).labels(0, on=source)
-    return case.loss.mean(case.masses(source), target_labels, case.labels(source, on=source))
+    target_labels = require_case(case, multiclass=True).labeling(0, on=source)
+    return case.loss.mean(case.masses(source), target_labels, case.labeling(source, on=source))
 
 
 def minimisers(case: Case, *, alpha: object = None, domain: int = 0) -> list[Hypothesis]:
     """Return every hypothesis with the least Σ αk·Rk or, without `alpha`, the least risk."""
-    count = len(require_case(case).domains)
+    count = len(require_case(case, multiclass=True).domains)
     mixture: Mixture = (
         {domain: 1} if alpha is None else dict(enumerate(domain_weights(alpha, count)))
     )
@@ -64,14 +72,14 @@ def minimisers(case: Case, *, alpha: object = None, domain: int = 0) -> list[Hyp
 
 def weighted_risk(values: Rationals, case: Case, mixture: Mixture) -> Real:
     return total(
-        weight * case.loss.mean(case.masses(k), values, case.labels(k, on=k))
+        weight * case.loss.mean(case.masses(k), values, case.labeling(k, on=k))
         for k, weight in mixture.items()
         if weight
     )
 
 
 def least_weighted_risk(case: Case, mixture: Mixture, name: str = "risk") -> Attained[Real]:
-    if (slopes := mixture_slopes(require_case(case), mixture)) is not None:
+    if (slopes := mixture_slopes(require_case(case, multiclass=True), mixture)) is not None:
         best = case.family.best(-slopes.numerators)[1]
     else:
         best = _least_members(case, mixture, "Finding the least risk", most=1)[0]
@@ -96,7 +104,7 @@ def _least_members(
     return best
 
 
-def risk_slopes(case: Case, domain: int, against: Rationals) -> Rationals | None:
+def risk_slopes(case: Case, domain: int, against: Function) -> Rationals | None:
     """Return what predicting 1 in place of 0 adds to the risk, at each point.
 
     Whatever the loss, the risk of a binary hypothesis is linear in its predictions. This returns
@@ -106,7 +114,7 @@ def risk_slopes(case: Case, domain: int, against: Rationals) -> Rationals | None
     return None if slopes is None else case.masses(domain) * slopes
 
 
-def loss_slopes(case: Case, against: Rationals) -> Rationals | None:
+def loss_slopes(case: Case, against: Function) -> Rationals | None:
     """Return what predicting 1 in place of 0 adds to the loss against each of some labels."""
     if not case.family.is_binary:
         return None
@@ -121,7 +129,7 @@ def mixture_slopes(case: Case, mixture: Mixture) -> Rationals | None:
     combined = Rationals.filled(len(case.points), 0)
     for domain, weight in mixture.items():
         if weight:
-            if (slopes := risk_slopes(case, domain, case.labels(domain, on=domain))) is None:
+            if (slopes := risk_slopes(case, domain, case.labeling(domain, on=domain))) is None:
                 return None
             combined += slopes * weight
     return combined if case.family.is_binary else None
@@ -135,11 +143,13 @@ def predictions(hypothesis: object, case: Case) -> Rationals:
         raise InvalidInput("Give a function as the list of its predictions at `case.points`.")
     is_member = isinstance(hypothesis, Hypothesis)
     values = Rationals.of(hypothesis.values if is_member else hypothesis, "hypothesis")  # type: ignore[attr-defined]
-    if len(values) != len(require_case(case).points):
+    if len(values) != len(require_case(case, multiclass=True).points):
         raise InvalidInput(
             f"The hypothesis has {len(values)} predictions for {len(case.points)} points."
         )
-    if case.loss.is_zero_one and not all(
+    if case.label_set.is_multiclass:
+        case.label_set.require(values, "hypothesis")
+    elif case.loss.is_zero_one and not all(
         0 <= top <= values.denominator for top in (values.numerators.min(), values.numerators.max())
     ):
         raise InvalidInput("Under zero-one loss a hypothesis's predictions must lie in [0, 1].")

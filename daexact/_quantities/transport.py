@@ -178,7 +178,10 @@ def _by_programme(
     """In a metric, mass that both have at a point may as well stay, so only the gap moves."""
     gap = (p - q).reduced()
     starts, ends = np.flatnonzero(gap.numerators > 0), np.flatnonzero(gap.numerators < 0)
-    limit.enforce(len(starts) * len(ends), "w1 off a line")
+    advice = (
+        "dx.w1 takes more." if limit.most < limits.TRANSPORT_PAIRS.most else "Give fewer points."
+    )
+    limit.enforce(len(starts) * len(ends), "w1 off a line", advice)
     costs = metric.between(np.repeat(starts, len(ends)), np.tile(ends, len(starts)))
     table = costs.numerators.reshape(len(starts), len(ends))
     routes, prices = _cheapest(table, gap.numerators[starts], -gap.numerators[ends])

@@ -8,7 +8,6 @@ from typing import ClassVar, NamedTuple
 
 from daexact._display.cases import case_summary, counted
 from daexact._display.numbers import short_text
-from daexact._exact.reals import power
 from daexact._model.case import Case
 from daexact._model.loss import Loss
 from daexact._verdicts.outline import Outline
@@ -80,10 +79,10 @@ class EveryCase(Reach):
     triangle_name: str = ""
 
     def covers(self, loss: Loss) -> bool:
-        """Say whether a loss is in reach. |y - y'|^q has the triangle factor 2^(q - 1), or 1."""
-        if self.triangle is None or loss.is_zero_one:
-            return loss.is_zero_one
-        return power(Fraction(2), loss.exponent - 1) <= self.triangle
+        """Say whether a loss is in reach."""
+        if loss.is_zero_one and self.labels in (None, loss.label_set.count):
+            return True
+        return self.triangle is not None and loss.triangle <= self.triangle
 
     def phrase(self, claim: Outline, verdict: Verdict) -> str:
         parts = [] if self.sources is None else [f"with {counted(self.sources, 'source')}"]

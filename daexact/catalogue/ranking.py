@@ -189,7 +189,7 @@ def _require_suitable(case: Case, evidence: Evidence, claim: tree.Claim) -> None
     if claim.domain_count > len(case.domains):
         raise Undefined(f"they need {'a source' if len(case.domains) == 1 else 'two sources'}")
     is_metric = any("beta" in given for given in evidence.given)
-    if not (case.loss.is_zero_one or (is_metric and case.loss.exponent <= 1)):
+    if not (case.loss.is_zero_one or (is_metric and case.loss.is_metric)):
         raise Undefined(f"they are not proved for {case.loss} loss")
     # These two go through the class without the evaluator's loops.
     if not case.family.is_binary and tree.Divergence("disc") in tree.walk(claim):

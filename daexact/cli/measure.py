@@ -20,6 +20,7 @@ from daexact.cli.common import (
     callback=comma_list,
     help="Add the combined divergence and joint risk for these weights.",
 )
+@click.option("--order", metavar="ORDER", help="Add the Rényi divergence of this order.")
 @on_case(plots=True)
 def command(case: Case, **options: Any) -> Result:
     """Compute a case's divergences and least risks, each with its witness."""

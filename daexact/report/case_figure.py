@@ -11,6 +11,7 @@ from daexact._model.case import Case
 from daexact._model.distribution import Distribution
 from daexact._quantities.measurement import Entry, Measurement
 from daexact.classes import Stumps
+from daexact.errors import InvalidInput
 from daexact.report import canvas
 from daexact.report.domain_figures import Layer, Region, in_a_plane, on_a_line
 from daexact.report.floats import Floats, Unit
@@ -23,6 +24,11 @@ def draw(result: Measurement, *, labelings: Mapping[str, Rationals] | None = Non
     `labelings` are shown in place of the case's own, and of the witnesses that depend on those.
     """
     case, found = result.case, result.sources[0] if result.sources else {}
+    if case.label_set.is_multiclass:
+        raise InvalidInput(
+            f"The case has {case.label_set.count:,} labels, but its figure can show only two "
+            "labels or real ones."
+        )
     domains = case.domains[: len(canvas.DOMAIN_COLOURS)]
     names = ["target P0", *(f"source P{k}" for k in range(1, len(domains)))]
     masses = _layers(names, [Unit().vector(domain.masses) for domain in domains])

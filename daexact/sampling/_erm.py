@@ -105,7 +105,7 @@ def erm(case: Case, *, n: object, alpha: object, ties: str | None = None) -> Erm
     >>> erm(case, n=[3], alpha=[1]).worst.law[-1]
     PossibleRisk(risk=Fraction(1, 4), probability=Fraction(27, 64))
     """
-    domains = len(require_case(case).domains)
+    domains = len(require_case(case, multiclass=True).domains)
     sizes, weights = sample_sizes(n, domains), domain_weights(alpha, domains)
     require_samples(weights, sizes)
     routes = ErmRoutes(case, weights, tie_rules(ties))

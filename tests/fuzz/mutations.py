@@ -33,6 +33,7 @@ CASES = [
     GRID,
     FEATURES,
     (Path(__file__).parents[1] / "files" / "format_1.toml").read_text(),
+    (Path(__file__).parents[1] / "files" / "format_2.toml").read_text(),
 ]
 ODD_NUMBERS = """
     0 -1 1 2 0.5 -0.0 1e400 1e-400 1e9999 1e999999999 nan inf 0x10 1_000 007 True true 1j
@@ -41,6 +42,7 @@ ODD_NUMBERS = """
 CASE_PIECES = """
     [] [[]] [1] [[1]] [1,[2]] {} {q=0} {q=1e-9} {q=999999} '' '?' '1/0' 'all' 'table' 'squared'
     1979-05-27 07:32:00 probs weights labels density points rows cuts range count source edges , [ ]
+    label_count distances sample values [0,1,0] [[0,0,1]] [0.5,0.5] [[0,1],[1,0]]
 """.split()
 CLAIM_PIECES = """
     ( ) , ; = == != <= ** * / - + not and or if else for in H h g f0 f9 P0 P1 R0 E1 Rhat0 n0 vc tv
@@ -75,6 +77,7 @@ def damaged_claim(rng):
 def use_case(text):
     case = dx.loads(text)
     assert dx.loads(case.to_toml()) == case
+    assert case.empirical is None or dx.loads(case.empirical.to_toml()) == case.empirical
     return dx.measure(case)
 
 

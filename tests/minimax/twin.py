@@ -8,6 +8,15 @@ from math import prod
 import z3
 
 
+def label_chances(case, domain, index):
+    """With more than two labels, read the chance of each from the case's file."""
+    table = case.to_table()
+    label = [table["target"], *table["source"]][domain]["labels"][index]
+    if isinstance(label, list):
+        return list(map(Fraction, label))
+    return [Fraction(label == each) for each in range(table["label_count"])]
+
+
 def draws(case, domain, labelled):
     """Return the chance of each draw from one domain."""
     chances, given = {}, case.domains[domain]
@@ -15,6 +24,9 @@ def draws(case, domain, labelled):
         point = case.points[index]
         if not labelled:
             chances[point] = mass
+        elif case.label_set.is_multiclass:
+            for label, chance in enumerate(label_chances(case, domain, index)):
+                chances[point, label] = mass * chance
         elif case.loss.name == "zero-one":
             chances[point, 1] = mass * given.labels[index]
             chances[point, 0] = mass * (1 - given.labels[index])
@@ -47,8 +59,11 @@ def functions(cases, values=(0, 1)):
 
 def cost(function, case, objective):
     def risk(h):
+        if case.label_set.is_multiclass:
+            hits = draws(case, 0, labelled=True).items()
+            return sum(chance for (point, label), chance in hits if h[point] != label)
         pairs = enumerate(zip(case.target.masses, case.target.labels, strict=True))
-        return sum(p * abs(h[case.points[i]] - y) ** case.loss.exponent for i, (p, y) in pairs)
+        return sum(p * abs(h[case.points[i]] - y) ** case.loss.power for i, (p, y) in pairs)
 
     if objective == "failure":
         return Fraction(risk(function) >= Fraction(1, 2))

@@ -2,6 +2,7 @@
 
 import pickle
 from fractions import Fraction as F
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,32 +10,7 @@ import pytest
 import daexact as dx
 from daexact.errors import TooLarge, Undefined
 
-TEXT = """
-format = 2
-label_count = 3
-distances = [[0, 2, "5/2"], [2, 0, 1], ["5/2", 1, 0]]
-
-[target]
-probs = ["1/2", "1/2", 0]
-labels = [2, ["1/4", "3/4", 0], "?"]
-sample = [[1, 0, 1], [0, 2, 4], [1, 1, 2], [0, 2, 1]]
-
-[[source]]
-weights = [1, 0, 1]
-labels = [1, [0, 0, 1], 0]
-
-[[source]]
-weights = [1, 1, 1]
-sample = [[2, "?", 3]]
-
-[hypotheses]
-class = "table"
-rows = [[0, 1, 2], [2, 2, 0]]
-
-[values]
-a = "1/3"
-Q = ["1/4", "3/4"]
-"""
+TEXT = (Path(__file__).parents[1] / "files" / "format_2.toml").read_text()
 CASE = dx.loads(TEXT)
 
 

@@ -1,6 +1,7 @@
 """The divergences of masses and `w1`, against SciPy, POT and their definitions."""
 
 import math
+import pickle
 import random
 from fractions import Fraction as F
 from itertools import permutations, product
@@ -86,7 +87,7 @@ def test_divergences_of_masses_enclose_their_definitions(seed):
 def test_samples_and_distributions_on_other_points_are_placed_together():
     assert dx.chi2([0, 0, 1, 1], dx.Distribution([2, 1, 0], weights=[1, 2, 1])).value == F(1, 2)
     assert dx.hellinger([[0, 1]], [[1, 0]]).value == 1
-    assert dx.kl([1, 0], [0.0, 1.0]).value == 0
+    assert dx.kl([2, 0], [0.0, 2.0]).value == 0
 
 
 def test_masses_need_not_sum_to_one():
@@ -195,3 +196,45 @@ def test_w1_refuses_what_it_cannot_do():
     rows = np.arange(4004).reshape(-1, 2)
     with pytest.raises(TooLarge, match="1,002,001 pairs"):
         dx.w1(rows[:1001], rows[1001:])
+
+
+def test_masses_given_as_bare_lists_are_not_read_as_samples():
+    with pytest.raises(dx.InvalidInput, match="may be masses"):
+        dx.kl([0.5, 0.5], [0.25, 0.75])
+
+
+def test_w1_takes_floats_as_they_print_and_refuses_infinity():
+    assert dx.w1(np.array([0.1, 2.5]), np.array([0.3], dtype=np.float32)).value == F(6, 5)
+    with pytest.raises(dx.InvalidInput, match="infinite"):
+        dx.w1(np.array([0, np.inf]), [1.5])
+
+
+def test_chi2_is_enclosed_where_its_fraction_would_be_enormous():
+    rng = random.Random(0)
+    first, second = (drawn_weights(rng, 2000, top=2**45, zeros=False) for _ in range(2))
+    case = case_of(range(2000), first, second)
+    value, (p, q) = dx.chi2(case).value, floats(case)
+    assert isinstance(value, dx.Enclosure)
+    assert value.high - value.low < 1e-20
+    assert float(value) == pytest.approx(((p - q) ** 2 / q).sum())
+
+
+def test_measure_has_the_divergences():
+    case = case_of([0, 2, 3], [1, 1, 0], [0, 1, 1])
+    result = dx.measure(case, order="1/2")
+    found = result.to_json()["sources"][0]
+    assert (found["kl"], found["chi2"], found["w1"]) == ("inf", "inf", "3/2")
+    assert found["witnesses"]["w1"]["coupling"] == [["0", "2", "1/2"], ["2", "3", "1/2"]]
+    assert float(result.sources[0]["renyi"].value) == pytest.approx(math.log(4))
+    assert F(found["js"]["low"]) == pytest.approx(math.log(2) / 2)
+    assert result.sources[0]["hellinger"].value * result.sources[0]["hellinger"].value == F(1, 2)
+    assert pickle.loads(pickle.dumps(dx.measure(case))).sources[0]["w1"].value == F(3, 2)
+
+
+def test_measure_shows_what_is_past_its_limits_as_unknown():
+    size = 10_001
+    case = case_of(np.arange(2 * size).reshape(-1, 2), range(1, size + 1), range(size))
+    found = dx.measure(case).sources[0]
+    assert (found["kl"].value, found["js"].value, found["w1"].value) == (math.inf, None, None)
+    assert "dx.js takes more" in found["js"].witness_text
+    assert found["tv"].value > 0

@@ -1,5 +1,6 @@
 """Long sums of logarithms or powers of rationals, each held as one atom."""
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 
@@ -9,6 +10,9 @@ from daexact._exact.reals.arithmetic import SHORT_SUM, Irrational, Real, log, po
 from daexact._exact.reals.formulas import ONE, ZERO, Atom, Form, Series
 from daexact._exact.vectors import Rationals
 from daexact.errors import Undefined
+
+_LONGEST_DENOMINATOR = 20_000
+"""In bits. Adding fractions takes time quadratic in it."""
 
 
 def sum_of_logs(weights: Rationals, tops: Rationals, bottoms: Rationals | None = None) -> Real:
@@ -43,15 +47,18 @@ def _series(weights: Rationals, tops: Rationals, bottoms: Rationals | None) -> S
 
 
 def _summed(series: Series, function: Callable[[Fraction], Real], exponent: Fraction) -> Real:
-    """Add the terms one by one if few are irrational, and else make them one atom."""
+    """Add the terms one by one while their sum stays short, and else make them one atom."""
     rows, scale = series
     terms: list[Real] = []
-    irrationals = 0
+    irrationals, denominator = 0, 1
     for (top, bottom), weight in rows.items():
         checkpoint()
         terms.append(weight * (value := function(scale * top / bottom)))
         irrationals += isinstance(value, Irrational)
-        if irrationals > SHORT_SUM:
+        if isinstance(value, Fraction):
+            denominator = math.lcm(denominator, value.denominator)
+        is_long = len(terms) > SHORT_SUM and denominator.bit_length() > _LONGEST_DENOMINATOR
+        if irrationals > SHORT_SUM or is_long:
             break
     else:
         return total(terms)

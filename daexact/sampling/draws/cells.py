@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daexact._budget import counted_off
-from daexact._exact.reals import Real, power
+from daexact._exact.reals import Real
 from daexact._exact.vectors import Ints, Rationals, magnitude, narrowed, sized_for
 from daexact._model.case import Case
 from daexact.limits import LOSS_TABLE
@@ -44,17 +44,20 @@ class Cells(NamedTuple):
 def cells(case: Case, domain: int, labeling: int | None) -> Cells:
     """Return a domain's points, labelled by `labeling`, or all by 0 if that is None.
 
-    A noisy label splits its point in two, since a draw there carries the label 0 or 1.
+    A noisy label splits its point, since a draw there carries one of the labels.
     """
     masses = case.masses(domain)
     size = len(masses)
-    labels = Rationals.filled(size, 0) if labeling is None else case.labels(labeling, on=domain)
-    points = np.arange(size)
-    if case.loss.is_zero_one and not labels.is_binary:
-        ones = masses * labels
-        both = np.stack([(masses - ones).over(ones.denominator), ones.numerators], axis=1)
-        masses, points = Rationals(both.ravel()), points.repeat(2)
-        labels = Rationals(np.tile([0, 1], size))
+    points, labels = np.arange(size), Rationals.filled(size, 0)
+    if labeling is not None:
+        given = case.labeling(labeling, on=domain)
+        labels = given.values
+        if given.is_noisy(case.label_set):
+            joint = [masses * chance for chance in given.chances_in(case.label_set)]
+            scale = math.lcm(*(each.denominator for each in joint))
+            masses = Rationals(np.stack([each.over(scale) for each in joint], axis=1).ravel())
+            points = points.repeat(len(joint))
+            labels = Rationals(np.tile(np.arange(len(joint)), size))
     kept = np.flatnonzero(masses.numerators > 0)
     weights = masses.numerators[kept].tolist()
     divisor = math.gcd(*weights)
@@ -86,7 +89,7 @@ def losses(case: Case, first: Scaled, second: Scaled) -> Scaled:
     flat = Rationals(gaps.ravel(), scale)
     if (found := case.loss.pointwise(flat, Rationals.filled(len(flat), 0))) is None:
         distinct, places = np.unique(flat.numerators, return_inverse=True)
-        values = [power(Fraction(gap, scale), case.loss.exponent) for gap in distinct.tolist()]
+        values = [case.loss.between(Fraction(gap, scale), Fraction(0)) for gap in distinct.tolist()]
         if not all(isinstance(value, Fraction) for value in values):
             return Scaled(np.array(values, dtype=object)[places].reshape(gaps.shape), 1, False)
         found = Rationals.of(values).take(places)
