@@ -40,6 +40,7 @@ from ._quantities.risks import lambda_star as lambda_star
 from ._quantities.risks import min_risk as min_risk
 from ._quantities.risks import minimisers as minimisers
 from ._quantities.risks import risk as risk
+from ._quantities.transport import TransportPlan as TransportPlan
 from ._search import Search as Search
 from ._search import SearchInterrupted as SearchInterrupted
 from ._search import search as search

@@ -90,7 +90,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 def case_from_table(contents: Mapping[str, Any]) -> Case:
     """Build a case from the parsed contents of a case file."""
     for key, version in contents.items():
-        if key.lower() == "format" and version not in FORMATS:
+        if key.lower() == "format" and version not in (*FORMATS, *map(str, FORMATS)):
             raise InvalidInput(
                 f"format is {quoted(version)}, but this version of daexact reads formats "
                 f"{' and '.join(map(str, FORMATS))}."

@@ -172,7 +172,7 @@ def read_labels(labels: object) -> tuple[Labeling, int | None]:
             entries = list(entries)
         elif entries.dtype.kind in "OU":
             entries = entries.tolist()
-    if not isinstance(entries, list | tuple):
+    if not isinstance(entries, list | tuple) or set(map(type, entries)) == {int}:
         return Labeling(Rationals.of(entries, "labels")), None
     gaps = np.array(list(map(is_open, entries)), dtype=bool)
     rows = {i: x for i, x in enumerate(entries) if isinstance(x, list | tuple | np.ndarray)}

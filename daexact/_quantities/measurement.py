@@ -33,6 +33,10 @@ class Unknown:
 Entry: TypeAlias = Attained[Any] | Unknown
 _WITNESS_LEADS = {"beta": "the labels ", "vc": "shattering "}
 _WEIGHTED = ("combined_divergence", "joint_risk")
+_CONVENTIONS = (
+    "kl is Σ P·log(P/Q), with the target's P, the source's Q and natural logarithms. "
+    "hellinger is sqrt(1 - Σ sqrt(P·Q)), and js is the divergence, not its root."
+)
 _POINTS_WITH_PLANS = 1_000
 
 
@@ -80,6 +84,8 @@ class Measurement(Result):
                     rows.append(("2*hdh, as in Ben-David et al. (2010)", 2 * entry.value, ""))
             yield Heading(f"The target against source {index}")
             yield Sheet(header, rows)
+        if self.sources:
+            yield Paragraph(_CONVENTIONS)
         least = {f"least R{index}": entry for index, entry in enumerate(self.min_risk)}
         least |= {f"Bayes risk {index}": entry for index, entry in enumerate(self.bayes_risk)}
         rest = least | dict(self.overall)
@@ -154,7 +160,7 @@ def _against(case: Case, source: int, order: object) -> Mapping[str, Entry]:
     if order is not None:
         calls["renyi"] = partial(renyi, order=order)
     later = {name: partial(_if_short, name, call, case, source) for name, call in calls.items()}
-    later["w1"] = partial(transport_in, case.metric, *masses, limits.MEASURED_PAIRS)
+    later["w1"] = partial(transport_in, case.metric, *masses, limits.MEASURED_TRANSPORT)
     return _Entries(found, later)
 
 

@@ -25,6 +25,7 @@ from daexact.errors import Undefined
 
 Positions: TypeAlias = NDArray[np.int64]
 _ROUTES_PER_ROUND = 6
+_STEPS_PER_POINT = 100
 _FLOAT_DOUBT = 2.0**-48
 
 
@@ -84,9 +85,9 @@ def transport(case: Case, p: Rationals, q: Rationals) -> Attained[Fraction]:
 
 
 def transport_in(
-    metric: Metric, p: Rationals, q: Rationals, limit: limits.Limit = limits.TRANSPORT_PAIRS
+    metric: Metric, p: Rationals, q: Rationals, limit: limits.Limit = limits.TRANSPORT_STEPS
 ) -> Attained[Fraction]:
-    """Return `w1`. On a line, points may repeat; elsewhere the pairs of points have a `limit`."""
+    """Return `w1`. On a line, points may repeat; elsewhere the work has a `limit`."""
     if p.sum() != q.sum() or min(p.numerators.min(), q.numerators.min()) < 0:
         raise Undefined("no coupling joins the distributions of w1")
     value, plan = (
@@ -178,10 +179,11 @@ def _by_programme(
     """In a metric, mass that both have at a point may as well stay, so only the gap moves."""
     gap = (p - q).reduced()
     starts, ends = np.flatnonzero(gap.numerators > 0), np.flatnonzero(gap.numerators < 0)
-    advice = (
-        "dx.w1 takes more." if limit.most < limits.TRANSPORT_PAIRS.most else "Give fewer points."
+    limit.enforce(
+        len(starts) * len(ends) + _STEPS_PER_POINT * (len(starts) + len(ends)),
+        f"w1 off a line, from {len(starts):,} points to {len(ends):,},",
+        "Give fewer points." if limit is limits.TRANSPORT_STEPS else "dx.w1 takes more.",
     )
-    limit.enforce(len(starts) * len(ends), "w1 off a line", advice)
     costs = metric.between(np.repeat(starts, len(ends)), np.tile(ends, len(starts)))
     table = costs.numerators.reshape(len(starts), len(ends))
     routes, prices = _cheapest(table, gap.numerators[starts], -gap.numerators[ends])

@@ -194,7 +194,7 @@ def test_w1_refuses_what_it_cannot_do():
     with pytest.raises(Undefined, match="no coupling"):
         transport(case, case.masses(0), case.masses(1) * 2)
     rows = np.arange(4004).reshape(-1, 2)
-    with pytest.raises(TooLarge, match="1,002,001 pairs"):
+    with pytest.raises(TooLarge, match="from 1,001 points to 1,001"):
         dx.w1(rows[:1001], rows[1001:])
 
 
