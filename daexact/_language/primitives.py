@@ -17,6 +17,8 @@ class Trait(Flag):
     NONE = 0
     IGNORES_MASSES = auto()
     """It reads no domain's masses."""
+    IGNORES_LABELINGS = auto()
+    """It reads no domain's labels, except through its arguments."""
     IGNORES_POINT_NAMES = auto()
     """Renaming the points, in the domains and the class alike, leaves it unchanged."""
     IGNORES_LABEL_NAMES = auto()
@@ -37,7 +39,8 @@ _ALL = ~Trait.NONE
 _IRRATIONAL = _ALL & ~Trait.RATIONAL
 _OF_MASSES = _ALL & ~Trait.IGNORES_MASSES
 _OF_LABELS = _ALL & ~Trait.IGNORES_LABEL_NAMES & ~Trait.ANY_LOSS
-_OF_THE_CASE = Trait.IGNORES_MASSES | Trait.RATIONAL
+_OF_LABELINGS = _ALL & ~Trait.IGNORES_LABELINGS
+_OF_THE_CASE = Trait.IGNORES_MASSES | Trait.IGNORES_LABELINGS | Trait.RATIONAL
 
 PRIMITIVES = {
     # Numbers and conditions. Each is total: the lowering states apart where a value exists.
@@ -63,14 +66,14 @@ PRIMITIVES = {
     "guard": Primitive(_ALL, bool),  # Its datum says what it means for the condition to be false.
     # The sets that a variable ranges over. `values` are those that its lambdas take.
     "X": Primitive(_ALL),
-    "Y": Primitive(_OF_LABELS),
+    "Y": Primitive(_OF_LABELS & _OF_LABELINGS),
     "H": Primitive(_ALL),
     "domains": Primitive(_ALL),
     "sources": Primitive(_ALL),
     "values": Primitive(_ALL),
     # Functions on the points, beside the members of H.
-    "labeling": Primitive(_ALL),  # (k)
-    "seen": Primitive(_ALL),  # (k, j, sample): labeling j, but the sample's own labels if j is k
+    "labeling": Primitive(_OF_LABELINGS),  # (k)
+    "seen": Primitive(_OF_LABELINGS),  # (k, j, sample): labeling j, or the sample's own if j is k
     "rule": Primitive(_ALL & ~Trait.IGNORES_LABEL_NAMES),  # (a lambda of one point)
     # The case.
     "K": Primitive(_ALL),
@@ -89,12 +92,13 @@ PRIMITIVES = {
     "vector": Primitive(_OF_THE_CASE),
     "entry": Primitive(_OF_THE_CASE),  # (vector, a point, a member or a place from 0)
     # What may or may not be so of a case.
-    "known": Primitive(_ALL),  # (k, x): the domain has a label there
+    "known": Primitive(_OF_LABELINGS),  # (k, x): the domain has a label there
     "certain": Primitive(_ALL),  # (f, x): it is one number there, as it is with two labels
     "binary": Primitive(_ALL),  # There are two labels, and the members predict only 0 and 1.
     "discrete": Primitive(_ALL),  # The members predict labels, and not real numbers.
     "classifies": Primitive(_ALL & ~Trait.ANY_LOSS),  # The loss is zero-one.
-    "admitted": Primitive(_OF_THE_CASE | Trait.IGNORES_POINT_NAMES),  # By its datum, a setting.
+    # By its datum, a setting.
+    "admitted": Primitive(_OF_THE_CASE & _OF_LABELINGS | Trait.IGNORES_POINT_NAMES),
 }
 
 WELL_LABELLED = frozenset({"known", "certain", "binary", "discrete"})

@@ -1,6 +1,6 @@
 """Values for a claim's constants and declared names: one each, or a grid of them."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 from math import prod
@@ -29,8 +29,8 @@ def read_claim(
     if not isinstance(constants, Mapping | None):
         raise InvalidInput(f"constants is {quoted(constants)}; give a dictionary, by name.")
     claim = parse(text, [*(constants or {}), *sought])
-    grids = {
-        name: _vector(name, given) if claim.unknowns.get(name) else _numbers(name, given)
+    grids: dict[str, Sequence[Fraction | Rationals]] = {
+        name: _vector(name, given) if claim.unknowns.get(name) else numbers_in(name, given)
         for name, given in (constants or {}).items()
     }
     limits.PARAMETER_SETTINGS.enforce(prod(map(len, grids.values())), "The claim")
@@ -43,7 +43,8 @@ def _vector(name: str, given: object) -> list[Fraction | Rationals]:
     ]
 
 
-def _numbers(name: str, given: object) -> list[Fraction | Rationals]:
+def numbers_in(name: str, given: object) -> list[Fraction]:
+    """Read a number, a list of them, or a grid "start:stop:step"."""
     if isinstance(given, str) and ":" in given:
         ends = [to_fraction(part, name) for part in given.split(":")]
         if len(ends) != 3 or ends[2] <= 0 or ends[0] > ends[1]:

@@ -1,6 +1,6 @@
 """Searching every instance of a finite scope."""
 
+from daexact._search.job import search, searched
 from daexact._search.result import Search, SearchInterrupted
-from daexact._search.searching import search
 
-__all__ = ["Search", "SearchInterrupted", "search"]
+__all__ = ["Search", "SearchInterrupted", "search", "searched"]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from daexact import limits
 from daexact._search import kernel
-from daexact._search.questions import Question
+from daexact._search.questions import ExactQuestion
 
 # What a gate's value depends on. An instance is one row together with one lane.
 ROW_MASSES, ROW_LABELS, LANE = 1, 2, 4
@@ -31,7 +31,7 @@ class Circuit:
         self.high: list[int] = []
         self.needs: list[int] = []
         self.table: list[int] = []
-        self.questions: list[Question] = []
+        self.questions: list[ExactQuestion] = []
         self._places: dict[Gate, int] = {}
         self._offsets: dict[tuple[int, ...], int] = {}
         self.constant(0)
@@ -108,6 +108,13 @@ class Circuit:
             return b if a == FALSE else self.negation(b)
         return self._either_way(kernel.DIFFER, a, b, 0, 1)
 
+    def select(self, condition: int, a: int, b: int) -> int:
+        """Return a where the condition is 1, and b elsewhere."""
+        if a == b:
+            return a
+        parts = self.multiply(condition, a), self.multiply(self.negation(condition), b)
+        return self.add(*parts, most=max(self.high[a], self.high[b]))
+
     def shift(self, a: int, bits: int) -> int:
         """Return a / 2**bits, rounded down."""
         return self._gate(Gate(kernel.SHIFT, (a,), bits), self.low[a] >> bits, self.high[a] >> bits)
@@ -120,7 +127,7 @@ class Circuit:
         used = entries[self.low[a] - first : self.high[a] - first + 1]
         return self._gate(Gate(kernel.LOOK_UP, (a,), offset - first), min(used), max(used))
 
-    def settle(self, guess: int, question: Question, leaves: Sequence[int]) -> int:
+    def settle(self, guess: int, question: ExactQuestion, leaves: Sequence[int]) -> int:
         """Return `guess` or, where that is OPEN, the question's exact answer for the leaves."""
         if self.high[guess] < kernel.OPEN:
             return guess

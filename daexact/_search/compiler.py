@@ -1,301 +1,380 @@
-"""Compiling a claim into one gate, its status, with every loop over the class unrolled."""
+"""Compiling a claim's obligations into one gate, its severity, with every loop unrolled."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from fractions import Fraction
-from functools import reduce
-from itertools import product
-from typing import Any, NamedTuple, TypeAlias
+from functools import cached_property, partial, reduce
+from itertools import accumulate, product
+from math import prod
+from typing import Any, TypeAlias
 
 from daexact import limits
-from daexact._claims import tree
-from daexact._claims.builtins import definition
-from daexact._claims.tree import Claim, Condition, Function, Node, Term, Variable
-from daexact._search.arithmetic import Arithmetic, Truth, Value
+from daexact._budget import checkpoint
+from daexact._check.evaluator import Evaluator
+from daexact._language import core
+from daexact._language.claim import Claim
+from daexact._language.core import Bind, Builtin, Expr, Op, Sort, Var, op
+from daexact._language.fold import Fold, Unsupported
+from daexact._language.obligations import Obligation
 from daexact._search.circuit import FALSE, TRUE, Circuit
+from daexact._search.curves import common_unit
+from daexact._search.numbers import ALWAYS, NEVER, GateArithmetic, GateNumber, GateTruth
+from daexact._search.space import SearchSpace
 
-Bindings: TypeAlias = Mapping[Variable, int]
-"""Each variable's hypothesis, whose prediction at point x is bit x."""
+Unrolled: TypeAlias = Mapping[Var, Any]
+"""What each variable holds: a point its place, a member its code, and any other a `GateNumber`."""
+
+_PAIRWISE = ("risk", "equal")
+_LABEL_REACH = 2**40
+_ZERO, _ONE = Fraction(0), Fraction(1)
 
 
-class Status(IntEnum):
+class Severity(IntEnum):
     """An instance's verdict. That of a set of instances is the greatest of theirs."""
 
     INAPPLICABLE, HOLDS, UNKNOWN, REFUTED = range(4)
 
 
-class World(NamedTuple):
-    """The class, and the gates that hold each domain's masses and labels point by point."""
-
-    members: Sequence[int]
-    vc: int
-    denominator: int
-    masses: Sequence[Sequence[int]]
-    labels: Sequence[Sequence[int]]
-
-
-class _Ending(NamedTuple):
-    """Whether, for some hypotheses, the last condition is reached, one is undefined, one fails."""
-
-    applies: int
-    undefined: int
-    fails: int
+def failure(obligation: Obligation) -> Expr:
+    """Say that some members fail an obligation, with each loop around just the tests it needs."""
+    tests = [*obligation.tests, op("not", obligation.goal)]
+    for variable in reversed(obligation.binders):
+        if own := [test for test in tests if variable in test.free]:
+            tests = [test for test in tests if variable not in test.free]
+            tests.append(Bind("any", (variable,), (core.H,), op("and", *own), core.TRUE))
+    return op("and", *tests)
 
 
-def compile_claim(claim: Claim, circuit: Circuit, world: World) -> int:
-    """Return the gate that holds the claim's `Status`."""
-    size, functions = len(world.members), 2 ** len(world.masses[0])
-    limits.SEARCH_BINDINGS.enforce(
-        size ** _most_variables(claim), "The claim", limits.SMALLER_CLASS
-    )
-    # Counting the unrolled terms first refuses most claims that the circuit would, and at once.
-    versions = (
-        min(size ** len(tree.open_variables(node)), functions ** len(_compared_variables(node)))
-        for node in set(tree.walk(claim))
-        if isinstance(node, tree.Term | tree.Condition)
-    )
-    limits.SEARCH_GATES.enforce(sum(versions), "The claim", limits.SMALLER_CLASS)
-    ending = _Compiler(claim, circuit, world).ending(0, {})
-    ranked = zip(ending, (Status.HOLDS, Status.UNKNOWN, Status.REFUTED), strict=True)
-    return circuit.any(circuit.times(gate, int(status)) for gate, status in ranked)
+class GateCompiler(Fold[Any]):
+    """Gives a number its `GateNumber` and a condition its `GateTruth`, or raises `Unsupported`.
 
+    `masses` and `labels` have the gates that hold each domain's inputs, point by point.
+    """
 
-def _most_variables(claim: Claim) -> int:
-    """Return how many variables are looped over together, at most."""
-    counts, seen = [1], set[Variable]()
-    for position, step in enumerate(claim.steps):
-        seen |= tree.open_variables(step) | (
-            {step.variable} if isinstance(step, tree.Pick) else set()
-        )
-        later = set[Variable]().union(*map(tree.open_variables, claim.steps[position:]))
-        counts.append(len(seen & later))
-    for node in tree.walk(claim):
-        if isinstance(node, tree.Extremum | tree.Quantifier):
-            counts.append(len(node.variables) + len(tree.open_variables(node)))
-        elif isinstance(node, tree.Divergence) and node.name in ("hdh", "disc"):
-            counts.append(2)
-    return max(counts)
+    def __init__(
+        self,
+        circuit: Circuit,
+        space: SearchSpace,
+        masses: Sequence[Sequence[int]],
+        labels: Sequence[Sequence[int]],
+    ) -> None:
+        self.circuit, self.space, self.masses, self.labels = circuit, space, masses, labels
+        self.numbers = numbers = GateArithmetic(circuit)
+        self.points, self.unit = range(space.points), Fraction(1, space.denominator)
+        self.family = space.first.family
+        self.members = {
+            self._code(place, member): (place, member.values)
+            for place, member in enumerate(self.family.members())
+        }
+        self._known: dict[Expr, tuple[list[tuple[Var, ...]], dict[Hashable, Any]]] = {}
+        self._groups: dict[Expr, set[frozenset[Var]]] = {}
+        self.operations = {
+            "+": lambda *terms: numbers.total(terms),
+            "*": lambda *factors: reduce(numbers.product, factors),
+            "/": numbers.quotient,
+            "**": numbers.power,
+            "abs": numbers.absolute,
+            "min": lambda *values: numbers.extreme("min", values),
+            "max": lambda *values: numbers.extreme("max", values),
+            "sqrt": partial(numbers.function, "sqrt"),
+            "exp": partial(numbers.function, "exp"),
+            "<": numbers.less,
+            "<=": lambda x, y: numbers.negation(numbers.less(y, x)),
+            "==": numbers.equal,
+            "whole": numbers.whole,
+            "not": numbers.negation,
+            "guard": lambda truth: truth,
+            "mass": lambda k, x: self._mass([masses[self._index(k, space.domains)][x]]),
+            "same": lambda x, z: ALWAYS if x == z else NEVER,
+            "dist": lambda x, z: self.constant(Fraction(abs(x - z))),
+            "loss": self._loss,
+        }
+        own = GateCompiler
+        self.forms = {
+            **dict.fromkeys(("and", "or"), own._joined),
+            **dict.fromkeys(("at", "chance", "apart"), own._at_a_point),
+            **dict.fromkeys(_OF_THE_SPACE, own._of_the_space),
+            "if": own._chosen,
+            "log": own._logarithm,
+            "entry": own._entry,
+            "transport": own._transport,
+            "risk": own._risk,
+            "equal": own._equal,
+            "tv": own._tv,
+        }
 
+    def severity(self, claim: Claim) -> int:
+        """Return the gate that holds a claim's `Severity`."""
+        c, failures = self.circuit, [failure(each) for each in (*claim.obligations, claim.reach)]
+        self._require_affordable(failures)
+        *found, met = (self.of(each, {}) for each in failures)
+        pairs = list(zip(claim.obligations, found, strict=True))
+        refuted = c.any(fails.surely for each, fails in pairs if not each.is_guard)
+        unknown = c.any(f.maybe for each, f in pairs if each.is_guard or f.maybe != f.surely)
+        ranked = zip((met.maybe, unknown, refuted), list(Severity)[1:], strict=True)
+        return c.any(c.times(gate, int(severity)) for gate, severity in ranked)
 
-class _Compiler:
-    def __init__(self, claim: Claim, circuit: Circuit, world: World) -> None:
-        self.steps, self.circuit, self.world = claim.steps, circuit, world
-        self.numbers = Arithmetic(circuit)
-        self.points = range(len(world.masses[0]))
-        self.unit = Fraction(1, world.denominator)
-        self.opened = [sorted(tree.open_variables(s), key=lambda v: v.name) for s in self.steps]
-        self._endings: dict[tuple[int, frozenset[tuple[Variable, int]]], _Ending] = {}
-        self._definitions: dict[Term, Term] = {}
-        self._known: dict[int, tuple[set[frozenset[Variable]], dict[tuple[int, ...], Any]]] = {}
-
-    # Statements
-
-    def ending(self, position: int, bindings: Bindings) -> _Ending:
-        """Return how the statements from this position on can end."""
-        # The recursion is over variables alone, so that many statements cannot exhaust the stack.
-        wanted = {variable for variables in self.opened[position:] for variable in variables}
-        key = (position, frozenset(item for item in bindings.items() if item[0] in wanted))
-        if key not in self._endings:
-            self._endings[key] = self._joined(list(self._ways(position, bindings)))
-        return self._endings[key]
-
-    def _ways(self, start: int, bindings: Bindings) -> Iterator[tuple[int, _Ending]]:
-        """Yield each way to end, with the condition on which it is reached."""
-        c, reached = self.circuit, TRUE
-        for position, step in enumerate(self.steps[start:], start):
-            if free := next((v for v in self.opened[position] if v not in bindings), None):
-                members = self.world.members
-                yield (
-                    reached,
-                    self._joined(
-                        [(TRUE, self.ending(position, {**bindings, free: h})) for h in members]
-                    ),
-                )
-                return
-            if isinstance(step, tree.Assume | tree.Require):
-                true, undefined = self.of(step.condition, bindings)
+    def of(self, node: Expr, held: Unrolled) -> Any:
+        if (entry := self._known.get(node)) is None:
+            entry = self._known[node] = ([tuple(group) for group in self._read(node)], {})
+        groups, known = entry
+        key = tuple([held[g[0]] if len(g) == 1 else held[g[0]] ^ held[g[1]] for g in groups])
+        if (found := known.get(key)) is None:
+            if isinstance(node.value, float):
+                found = self.numbers.infinity(1 if node.value > 0 else -1)
             else:
-                meaning = step.among if isinstance(step, tree.Pick) else step.value
-                true, undefined = TRUE, self.of(meaning, bindings).undefined
-            yield reached, _Ending(FALSE, undefined, FALSE)
-            reached = c.least(reached, c.negation(undefined))
-            if isinstance(step, tree.Pick):
-                for h, is_tied in self._ties(step.among, bindings):
-                    rest = self.ending(position + 1, {**bindings, step.variable: h})
-                    yield c.least(reached, is_tied.true), rest
-                    yield reached, _Ending(FALSE, is_tied.undefined, FALSE)
-                return
-            if isinstance(step, tree.Require):
-                is_last = position == len(self.steps) - 1
-                yield reached, _Ending(TRUE if is_last else FALSE, FALSE, c.negation(true))
-            reached = c.least(reached, true)
+                found = super().of(node, held)
+            known[key] = found
+        return found
 
-    def _joined(self, ways: Sequence[tuple[int, _Ending]]) -> _Ending:
-        c = self.circuit
-        return _Ending(*(c.any(c.least(way, end[kind]) for way, end in ways) for kind in range(3)))
+    def constant(self, value: Fraction) -> GateNumber:
+        return self.numbers.number(value)
 
-    def _ties(self, among: tree.Extremum, bindings: Bindings) -> Iterator[tuple[int, Truth]]:
-        best = self.of(among, bindings)
-        for h, (value, test) in zip(self.world.members, self._looped(among, bindings), strict=True):
-            equal = self.numbers.compare("==", value, best)
-            tied = self._chain("and", [test, equal])
-            yield (
-                h,
-                Truth(
-                    self.circuit.least(tied.true, self.circuit.negation(tied.undefined)),
-                    tied.undefined,
-                ),
-            )
+    def variable(self, held: Any) -> Any:
+        return held
 
-    # Terms and conditions
+    # Loops
 
-    def of(self, node: Term | Condition, bindings: Bindings) -> Any:
-        """Return a term's `Value` or a condition's `Truth`."""
-        if id(node) not in self._known:
-            self._known[id(node)] = (_compared_variables(node), {})
-        groups, known = self._known[id(node)]
-        # Two hypotheses that are compared matter only through where they disagree.
-        key = tuple(reduce(int.__xor__, map(bindings.__getitem__, group)) for group in groups)
-        if key not in known:
-            known[key] = self._built(node, bindings)
-        return known[key]
-
-    def _built(self, node: Term | Condition, bindings: Bindings) -> Value | Truth:
-        if isinstance(node, tree.Condition):
-            return self._truth(node, bindings)
-        if isinstance(node, tree.Named | tree.Sum | tree.Negative | tree.Operation | tree.Call):
-            return self._combined(node, [self.of(part, bindings) for part in tree.operands(node)])
-        c, masses = self.circuit, self.world.masses
-        match node:
-            case tree.Number(value):
-                return self.numbers.number(value)
-            case tree.VcDimension():
-                return self.numbers.number(Fraction(self.world.vc))
-            case tree.Risk(domain, first, second):
-                apart = self._apart(first, second, bindings)
-                return self._mass(list(map(c.multiply, masses[domain], apart)))
-            case tree.Divergence("tv", first_domain, second_domain):
-                gaps = map(c.subtract, masses[first_domain], masses[second_domain])
-                return self._mass([c.greatest(gap, FALSE) for gap in gaps])
-            case tree.Excess() | tree.Divergence():
-                meaning: Value = self.of(
-                    self._definitions.setdefault(node, definition(node)), bindings
-                )
-                return meaning
-            case tree.Extremum(kind, _, _, test):
-                values, tests = zip(*self._distinct(node, bindings), strict=True)
-                return self.numbers.extreme(kind, values, () if test is None else tests)
-        raise AssertionError(f"{node} should have been refused or given its value")
-
-    def _combined(self, node: Term, parts: list[Value]) -> Value:
-        numbers = self.numbers
-        match node:
-            case tree.Sum():
-                return numbers.total(parts)
-            case tree.Negative():
-                return numbers.negative(*parts)
-            case tree.Operation(symbol):
-                meanings = {"*": numbers.product, "/": numbers.quotient, "**": numbers.power}
-                return meanings[symbol](*parts)
-            case tree.Call("min" | "max" as kind):
-                return numbers.extreme(kind, parts)
-            case tree.Call(name):
-                return numbers.absolute(*parts) if name == "abs" else numbers.function(name, *parts)
-        return parts[0]
-
-    def _truth(self, node: Condition, bindings: Bindings) -> Truth:
-        c = self.circuit
-        match node:
-            case tree.Comparison(relation, left, right):
-                return self.numbers.compare(
-                    relation, self.of(left, bindings), self.of(right, bindings)
-                )
-            case tree.Connective(kind, parts):
-                return self._chain(kind, [self.of(part, bindings) for part in parts])
-            case tree.Not(inner):
-                true, undefined = self.of(inner, bindings)
-                return Truth(c.negation(true), undefined)
-            case tree.Quantifier(kind):
-                pairs = self._distinct(node, bindings)
-                undefined = c.any(
-                    self._chain("and", [test, body]).undefined for body, test in pairs
-                )
-                if kind == "any":
-                    return Truth(c.any(c.least(t.true, body.true) for body, t in pairs), undefined)
-                misses = (c.least(test.true, c.negation(body.true)) for body, test in pairs)
-                return Truth(c.negation(c.any(misses)), undefined)
-            case tree.SameFunction(first, second):
-                return Truth(c.negation(c.any(self._apart(first, second, bindings))))
-            case tree.InClass(function):
-                bits = self._bits(function, bindings)
-                apart = (c.any(map(c.differ, bits, self._spelt(h))) for h in self.world.members)
-                return Truth(c.negation(c.all(apart)))
-            case tree.MassRelation():
-                truths = list(self._pointwise(node, bindings))
-                return Truth(c.all(t.true for t in truths), c.any(t.undefined for t in truths))
-
-    def _pointwise(self, premise: tree.MassRelation, bindings: Bindings) -> Iterator[Truth]:
-        numbers = self.numbers
-        factors = [self.of(term, bindings) for term in premise.coefficients]
-        for x in self.points:
-            masses = [self._mass([self.world.masses[domain][x]]) for domain in premise.domains]
-            total = numbers.total(list(map(numbers.product, factors, masses)))
-            yield numbers.compare(premise.relation, total, numbers.number(Fraction(0)))
-
-    def _chain(self, kind: str, parts: Sequence[Truth]) -> Truth:
-        """Join conditions by `and` or `or`. A part that is not reached may be undefined."""
-        c, going, undefined = self.circuit, TRUE, FALSE
-        for part in parts:
-            undefined = c.greatest(undefined, c.least(going, part.undefined))
-            going = c.least(going, part.true if kind == "and" else c.negation(part.true))
-        return Truth(going if kind == "and" else c.negation(going), undefined)
-
-    def _looped(
-        self, node: tree.Extremum | tree.Quantifier, bindings: Bindings
-    ) -> Iterator[tuple[Any, Truth]]:
-        """Yield the body and the filter for each choice of the node's variables."""
-        inner, passes = dict(bindings), Truth(TRUE)
-        for chosen in product(self.world.members, repeat=len(node.variables)):
-            inner.update(zip(node.variables, chosen, strict=True))
-            yield (
-                self.of(node.body, inner),
-                passes if node.filter is None else self.of(node.filter, inner),
-            )
-
-    def _distinct(
-        self, node: tree.Extremum | tree.Quantifier, bindings: Bindings
-    ) -> list[tuple[Any, Truth]]:
-        return list({(id(x), test): (x, test) for x, test in self._looped(node, bindings)}.values())
-
-    def _mass(self, parts: Sequence[int]) -> Value:
-        """Add up parts of one distribution's masses."""
-        gate = FALSE
-        for part in parts:
-            gate = self.circuit.add(gate, part, most=self.world.denominator)
-        return Value(self.unit, gate, gate)
-
-    def _apart(self, first: Function, second: Function, bindings: Bindings) -> list[int]:
-        return list(map(self.circuit.differ, *(self._bits(f, bindings) for f in (first, second))))
-
-    def _bits(self, function: Function, bindings: Bindings) -> Sequence[int]:
-        if isinstance(function, tree.Labeling):
-            return self.world.labels[function.domain]
-        return self._spelt(
-            bindings[function] if isinstance(function, Variable) else -function.value
+    def loop(self, node: Bind, held: Unrolled) -> GateNumber | GateTruth:
+        numbers, kind, zero = self.numbers, node.reducer, self.constant(_ZERO)
+        if kind == "sum":
+            terms = [numbers.chosen(test, x, zero) for x, test in self._turns(node, held)]
+            return numbers.total(terms or [zero])
+        distinct = {(id(x), test): (x, test) for x, test in self._turns(node, held)}.values()
+        if kind in ("min", "max"):
+            values, tests = zip(*distinct or [(zero, ALWAYS)], strict=True)
+            return numbers.extreme(kind, values, () if set(tests) == {ALWAYS} else tests)
+        every = kind == "all"
+        filtered = (
+            x
+            if test == ALWAYS
+            else numbers.joined([numbers.negation(test) if every else test, x], every=not every)
+            for x, test in distinct
         )
+        return numbers.joined(filtered, every=every)
 
-    def _spelt(self, mask: int) -> list[int]:
-        return [TRUE if mask >> x & 1 else FALSE for x in self.points]
+    def _turns(self, node: Bind, held: Unrolled) -> Iterator[tuple[Any, GateTruth]]:
+        """Yield the body and the filter for each choice that may pass."""
+        checkpoint()
+        inner, is_filtered = dict(held), node.filter is not core.TRUE
+        for chosen in product(*map(self._elements, node.over)):
+            inner.update(zip(node.variables, chosen, strict=True))
+            if (test := self.of(node.filter, inner) if is_filtered else ALWAYS) != NEVER:
+                yield self.of(node.body, inner), test
+
+    def _elements(self, over: Expr) -> Sequence[Any]:
+        match over:
+            case Op("X" | "H" as name):
+                return self.points if name == "X" else list(self.members)
+            case Op("domains" | "sources" as name):
+                domains = range(name == "sources", self.space.domains)
+                return [self.constant(Fraction(k)) for k in domains]
+            case Op("Y") if not self.space.first.label_set.is_real:
+                return list(map(self.constant, self.space.labels))
+        raise Unsupported("a set that changes with the instance")
+
+    def _read(self, node: Expr) -> set[frozenset[Var]]:
+        """Return a node's free variables, with a pair for two members that it only compares."""
+        if isinstance(node, Var) or not node.free:
+            return {node.free} - {frozenset()}
+        if node not in self._groups:
+            pair = node.args[-2:] if isinstance(node, Builtin) and node.name in _PAIRWISE else ()
+            if isinstance(node, Builtin) and pair and self.family.is_binary and _are_members(pair):
+                found = {pair[0].free | pair[1].free}.union(*map(self._read, node.args[:-2]))
+            elif isinstance(node, Bind):
+                inner = self._read(node.body) | self._read(node.filter)
+                found = {group.difference(node.variables) for group in inner} - {frozenset()}
+                found = found.union(*map(self._read, node.over))
+            else:
+                found = set[frozenset[Var]]().union(*map(self._read, node.parts))
+            self._groups[node] = found
+        return self._groups[node]
+
+    def _code(self, place: int, member: Any) -> int:
+        """Bit x of a binary member's code is its prediction, so `^` gives where two disagree."""
+        if not self.family.is_binary:
+            return place
+        return sum(bit << x for x, bit in enumerate(member.values.numerators.tolist()))
+
+    def _require_affordable(self, roots: Sequence[Expr]) -> None:
+        """Counting the unrolled terms refuses most claims that the circuit would, and at once."""
+        sizes = {Sort.MEMBER: len(self.members), Sort.POINT: len(self.points)}
+        sizes |= {Sort.DOMAIN: self.space.domains, Sort.REAL: len(self.space.labels)}
+
+        def choices(variables: frozenset[Var]) -> int:
+            return prod(sizes[variable.sort] for variable in variables)
+
+        def versions(node: Expr) -> int:
+            groups = self._read(node)
+            each = (
+                choices(group) if len(group) == 1 else 2 ** len(self.points) for group in groups
+            )
+            return min(choices(node.free), prod(each))
+
+        loops = [part for part in core.walk(*roots, opaque=_PAIRWISE) if isinstance(part, Bind)]
+        turns = max([0, *(choices(loop.free.union(loop.variables)) for loop in loops)])
+        limits.SEARCH_BINDINGS.enforce(turns, "The claim", limits.SMALLER_CLASS)
+        builtins = {name for root in roots for name in root.uses}
+        terms = sum(map(versions, core.walk(*roots, opaque=builtins)))
+        limits.SEARCH_GATES.enforce(terms, "The claim", limits.SMALLER_CLASS)
+
+    # Primitives that do not need all their arguments' values
+
+    def _joined(self, node: Op, held: Unrolled) -> GateTruth:
+        parts = (self.of(part, held) for part in node.args)
+        return self.numbers.joined(parts, every=node.name == "and")
+
+    def _chosen(self, node: Op, held: Unrolled) -> Any:
+        numbers, test = self.numbers, self.of(node.args[0], held)
+        if test in (ALWAYS, NEVER):
+            return self.of(node.args[1 if test == ALWAYS else 2], held)
+        then, otherwise = (self.of(side, held) for side in node.args[1:])
+        if isinstance(then, GateNumber):
+            return numbers.chosen(test, then, otherwise)
+        ways = ((test, then), (numbers.negation(test), otherwise))
+        return numbers.joined((numbers.joined(way, every=True) for way in ways), every=False)
+
+    def _logarithm(self, node: Op, held: Unrolled) -> GateNumber:
+        numbers, log = self.numbers, partial(self.numbers.function, "log")
+        match node.args[0]:
+            case Op("/", sides):  # A quotient's enclosure is too wide to tabulate well.
+                top, bottom = (self.of(side, held) for side in sides)
+                if numbers.is_never_negative(top) and numbers.is_never_negative(bottom):
+                    return numbers.difference(log(top), log(bottom))
+        return log(self.of(node.args[0], held))
+
+    def _of_the_space(self, node: Op, held: Unrolled) -> GateNumber | GateTruth:
+        value = self._evaluator.value(node)
+        return self.constant(value) if isinstance(value, Fraction) else ALWAYS if value else NEVER
+
+    @cached_property
+    def _evaluator(self) -> Evaluator:
+        return Evaluator(self.space.first)
+
+    def _entry(self, node: Op, held: Unrolled) -> GateNumber:
+        vector, place = node.args
+        assert isinstance(vector, Op)
+        at = self.of(place, held)
+        if isinstance(at, GateNumber):
+            at = self._index(at, len(vector.datum))
+        elif _are_members([place]):
+            at = self.members[at][0]
+        return self.constant(vector.datum[at])
+
+    def _index(self, number: GateNumber, count: int) -> int:
+        """An index that is out of range has been guarded against, so any place will do for it."""
+        if (value := self.numbers.fixed(number)) is None:
+            raise Unsupported("an index that is not a fixed rational")
+        return min(max(int(value), 0), count - 1)
+
+    def _transport(self, node: Op, held: Unrolled) -> GateNumber:
+        """On a line, the least cost is the mass that must cross each gap between neighbours."""
+        numbers, masses = self.numbers, partial(self._applied, held=held)
+        gaps = (numbers.difference(*(masses(side, x) for side in node.args)) for x in self.points)
+        crossing = accumulate(gaps, lambda before, gap: numbers.total([before, gap]))
+        return numbers.total([self.constant(_ZERO), *map(numbers.absolute, list(crossing)[:-1])])
+
+    # Functions on the points
+
+    def _at_a_point(self, node: Op, held: Unrolled) -> GateNumber:
+        count = 2 if node.name == "apart" else 1
+        x = self.of(node.args[count], held)
+        values = [self._applied(function, x, held) for function in node.args[:count]]
+        if node.name == "chance":  # Every label is certain.
+            return self.numbers.indicator(
+                self.numbers.equal(values[0], self.of(node.args[2], held))
+            )
+        return self._loss(*values) if node.name == "apart" else values[0]
+
+    def _applied(self, function: Expr, x: int, held: Unrolled) -> GateNumber:
+        match function:
+            case Var(sort=Sort.MEMBER):
+                return self.constant(self.members[held[function]][1][x])
+            case Op("labeling", (k,)):
+                return self._label(self._inputs(self.labels, k, held)[x])
+            case Op("rule", (rule,)):
+                return self._applied(rule, x, held)
+            case Bind("lambda", (point,), (core.X,), body, core.TRUE):
+                value: GateNumber = self.of(body, {**held, point: x})
+                return value
+        raise Unsupported("a function of another kind")
+
+    def _inputs(self, gates: Sequence[Sequence[int]], k: Expr, held: Unrolled) -> Sequence[int]:
+        return gates[self._index(self.of(k, held), len(gates))]
+
+    def _label(self, place: int) -> GateNumber:
+        if not self.space.first.label_set.is_real:
+            return GateNumber(_ONE, place, place)
+        unit = common_unit(self.space.labels)
+        entries = tuple(int(label / unit) for label in self.space.labels)
+        if max(map(abs, entries)) > _LABEL_REACH:
+            raise Unsupported("labels with no common unit that fits a gate")
+        gate = self.circuit.look_up(place, 0, entries)
+        return GateNumber(unit, gate, gate)
+
+    def _loss(self, u: GateNumber, v: GateNumber) -> GateNumber:
+        numbers, power = self.numbers, self.space.first.loss.power
+        if power is None:
+            return numbers.indicator(numbers.negation(numbers.equal(u, v)))
+        gap = numbers.absolute(numbers.difference(u, v))
+        return gap if power == 1 else numbers.power(gap, self.constant(power))
+
+    # Built-ins that take fewer and narrower gates than their definitions, in the commonest cases
+
+    def _risk(self, node: Builtin, held: Unrolled) -> Any:
+        masses, apart = self._domain(node.args[0], held), self._apart(node.args[1:], held)
+        if masses is None or apart is None:
+            return NotImplemented
+        return self._mass(list(map(self.circuit.multiply, masses, apart)))
+
+    def _equal(self, node: Builtin, held: Unrolled) -> Any:
+        if (apart := self._apart(node.args, held)) is None:
+            return NotImplemented
+        gate = self.circuit.negation(self.circuit.any(apart))
+        return GateTruth(gate, gate)
+
+    def _tv(self, node: Builtin, held: Unrolled) -> Any:
+        c, (first, second) = self.circuit, (self._domain(side, held) for side in node.args)
+        if first is None or second is None:
+            return NotImplemented
+        return self._mass([c.greatest(gap, FALSE) for gap in map(c.subtract, first, second)])
+
+    def _domain(self, distribution: Expr, held: Unrolled) -> Sequence[int] | None:
+        """Return the gates of a distribution that is just one domain's masses."""
+        match distribution:
+            case Bind("lambda", (x,), _, Op("mass", (k, z))) if z is x:
+                return self._inputs(self.masses, k, held)
+        return None
+
+    def _apart(self, functions: Sequence[Expr], held: Unrolled) -> list[int] | None:
+        """Return where two functions differ, if each is plainly 0 or 1 at every point."""
+        if not self.space.is_binary:
+            return None
+        sides: list[Sequence[int]] = []
+        for function in functions:
+            if isinstance(function, Op) and function.name == "labeling":
+                sides.append(self._inputs(self.labels, function.args[0], held))
+                continue
+            if isinstance(function, Var):
+                code = held[function]
+            elif (value := core.constant_of(function)) in (0, 1):
+                code = -1 if value else 0
+            else:
+                return None
+            sides.append([TRUE if code >> x & 1 else FALSE for x in self.points])
+        return list(map(self.circuit.differ, *sides))
+
+    def _mass(self, parts: Sequence[int]) -> GateNumber:
+        """Add up parts of one distribution's masses."""
+        gate = reduce(partial(self.circuit.add, most=self.space.denominator), parts, FALSE)
+        return GateNumber(self.unit, gate, gate)
 
 
-def _compared_variables(node: Node) -> set[frozenset[Variable]]:
-    """Return the open variables, alone or in the pairs in which a risk or an equality has them."""
-    if isinstance(node, tree.Risk | tree.SameFunction | tree.Excess | tree.InClass):
-        groups = {tree.open_variables(node)}
-    else:
-        groups = set().union(*map(_compared_variables, node.children()))
-    if isinstance(node, tree.Extremum | tree.Quantifier):
-        groups = {group.difference(node.variables) for group in groups}
-    return groups - {frozenset()}
+_OF_THE_SPACE = ("K", "shattered", "binary", "discrete", "classifies", "admitted")
+"""The primitives that are the same on every instance."""
+
+
+def _are_members(parts: Sequence[Expr]) -> bool:
+    return all(isinstance(part, Var) and part.sort is Sort.MEMBER for part in parts)

@@ -5,25 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from math import inf
 from typing import Any, NamedTuple, TypeAlias
 
 from daexact._budget import checkpoint
-from daexact._claims.builtins import FUNCTIONS, OPERATORS, RELATIONS
-from daexact._exact.reals import total
-from daexact.errors import Undefined
+from daexact._language.primitives import PRIMITIVES
+from daexact.errors import Undecided
 
-NO_VALUE = 2
-"""The answer, beside 0 and 1, where the formula is undefined."""
+UNDECIDED = 2
+"""The answer, beside 0 and 1, where exact arithmetic cannot order two irrationals."""
 
-_MEANINGS: dict[Any, Callable[..., Any]] = {
-    **dict(RELATIONS),
-    **OPERATORS,
-    **FUNCTIONS,
-    "+": lambda *terms: total(terms),
-    "min": lambda *terms: min(terms),
-    "max": lambda *terms: max(terms),
-    "defined": lambda value: True,
-}
+_MEANINGS: dict[str, Callable[..., Any]] = {
+    name: compute for name, (_, compute) in PRIMITIVES.items() if compute is not None
+} | {"inf": lambda sign: sign * inf}
 
 
 class Leaf(NamedTuple):
@@ -33,18 +27,18 @@ class Leaf(NamedTuple):
     unit: Fraction
 
 
-class Formula(NamedTuple):
-    """A function of those parts whose `filters` are 1, or of them all if there are none."""
+class Calculation(NamedTuple):
+    """A primitive of those parts whose `filters` are 1, or of them all if there are none."""
 
     function: str
     parts: tuple[Recipe, ...]
     filters: tuple[Recipe, ...] = ()
 
 
-Recipe: TypeAlias = Leaf | Formula
+Recipe: TypeAlias = Leaf | Calculation
 
 
-class Question:
+class ExactQuestion:
     """A formula whose leaves are numbered from 0, so that many hypotheses can share its answers."""
 
     def __init__(self, formula: Recipe) -> None:
@@ -55,12 +49,12 @@ class Question:
 
 
 @lru_cache(maxsize=200_000)
-def _answer(question: Question, leaves: tuple[int, ...]) -> int:
+def _answer(question: ExactQuestion, leaves: tuple[int, ...]) -> int:
     checkpoint()
     try:
         return int(_value(question.formula, leaves))
-    except Undefined:
-        return NO_VALUE
+    except Undecided:
+        return UNDECIDED
 
 
 def _value(recipe: Recipe, leaves: Sequence[int]) -> Any:
@@ -72,5 +66,7 @@ def _value(recipe: Recipe, leaves: Sequence[int]) -> Any:
             p for p, test in zip(parts, recipe.filters, strict=True) if _value(test, leaves)
         )
         if not parts:
-            raise Undefined("no hypothesis passes the filter")
+            return Fraction(0)
+    if recipe.function == "if":
+        return _value(parts[1 if _value(parts[0], leaves) else 2], leaves)
     return _MEANINGS[recipe.function](*(_value(part, leaves) for part in parts))

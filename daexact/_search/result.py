@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from daexact._claims.checking import Exhibit
-from daexact._claims.settings import Setting
+from daexact._check.result import Exhibit
 from daexact._display.blocks import Block, Paragraph
 from daexact._exact.rationals import fraction_text
+from daexact._language.claim import Setting
 from daexact._model.case import Case
 from daexact._verdicts.values import values_text
 from daexact._verdicts.verdict import Verdict

@@ -1,56 +1,71 @@
-"""Numbering the masses and labels of one domain, less what the claim cannot see of them."""
+"""Numbering the instances of a search, less the masses and labels that the claim cannot see."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import comb
+from math import comb, prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from daexact._claims import tree
-from daexact._claims.builtins import written_out
+from daexact._exact.counting import vector_count
+from daexact._exact.vectors import narrowest
+from daexact._search.space import Instance
+
+_ENOUGH_LANES = 1_024
 
 
 @dataclass(frozen=True)
-class States:
+class DomainStates:
     """The ways to put `mass` units on the points and label them.
 
-    They are numbered by falling masses and then by rising labels, both in dictionary order.
-    Masses that the claim never reads are left as zeros, and so are such labels.
+    They are numbered by falling masses and then by rising labels, both in dictionary order. A
+    point has one number of labels to choose from if it has mass, and another if it has none.
+    Masses that the claim never reads are left as zeros, and such a label has the one choice 0.
     """
 
     points: int
     mass: int
-    labels_with_mass: bool
-    labels_without_mass: bool
+    labels_with_mass: int
+    labels_without_mass: int
 
     @cached_property
     def count(self) -> int:
-        if self.labels_without_mass or not self.labels_with_mass:
-            labelings: int = 2 ** (self.points * self.labels_without_mass)
-            return distribution_count(self.points, self.mass) * labelings
-        supports = range(1, self.points + 1)
-        return sum(comb(self.points, k) * comb(self.mass - 1, k - 1) << k for k in supports)
+        own, other = self.labels_with_mass, self.labels_without_mass
+        count: int = other**self.points
+        if self.mass:
+            count = sum(
+                comb(self.points, k)
+                * comb(self.mass - 1, k - 1)
+                * own**k
+                * other ** (self.points - k)
+                for k in range(1, min(self.points, self.mass) + 1)
+            )
+        return count
 
     def is_labelled(self, masses: NDArray[Any]) -> NDArray[np.bool_]:
-        return (masses > 0) & self.labels_with_mass | self.labels_without_mass
+        return (masses > 0) & (self.labels_with_mass > 1) | (self.labels_without_mass > 1)
 
     def at(self, numbers: NDArray[np.int64]) -> NDArray[np.int64]:
         """Return a column for each state: its masses, and then its labels."""
-        columns = np.empty((2, self.points, len(numbers)), dtype=np.int64)
-        left, bits = np.full(len(numbers), self.mass), np.zeros(len(numbers), dtype=np.int64)
+        columns = np.zeros((2, self.points, len(numbers)), dtype=np.int64)
+        base, other = self.labels_with_mass, self.labels_without_mass
+        left: Any = self.mass
+        labelings: Any = 1
         for x, before in enumerate(self._before):
-            kept = np.minimum(np.searchsorted(before, numbers >> bits, side="right") - 1, left)
-            numbers = numbers - (before[kept] << bits)
+            kept = np.minimum(np.searchsorted(before, numbers // labelings, "right") - 1, left)
+            numbers = numbers - before[kept] * labelings
             columns[0, x], left = left - kept, kept
-            bits += self.is_labelled(columns[0, x])
-        for x in reversed(range(self.points)):
-            is_labelled = self.is_labelled(columns[0, x])
-            columns[1, x], numbers = numbers & is_labelled, numbers >> is_labelled
+            labelings = labelings * (
+                base if base == other else (columns[0, x] > 0) * (base - 1) + 1
+            )
+        for x in reversed(range(self.points * (base > 1))):
+            is_labelled, rest = self.is_labelled(columns[0, x]), numbers // base
+            columns[1, x] = (numbers - rest * base) * is_labelled
+            numbers = numbers + (rest - numbers) * is_labelled
         return columns.reshape(2 * self.points, -1)
 
     @cached_property
@@ -60,33 +75,75 @@ class States:
         ways[0] = 1
         tables = []
         for _ in range(self.points):
-            tables.append((np.cumsum(ways) - ways) << self.labels_with_mass)
-            ways = tables[-1] + (ways << self.labels_without_mass)
+            tables.append((np.cumsum(ways) - ways) * self.labels_with_mass)
+            ways = tables[-1] + ways * self.labels_without_mass
         return tables[::-1]
-
-
-def distribution_count(points: int, mass: int) -> int:
-    return comb(mass + points - 1, points - 1)
 
 
 def distributions_before(masses: Sequence[int]) -> int:
     """Count the distributions that come before this one."""
     later = [masses[x:] for x in range(1, len(masses))]
-    return sum(distribution_count(len(rest) + 1, sum(rest) - 1) for rest in later if sum(rest))
+    return sum(vector_count(sum(rest) - 1, len(rest) + 1) for rest in later if sum(rest))
 
 
-def visible_states(claim: tree.Claim, points: int, denominator: int) -> list[States]:
-    """Return each domain's states, as far as the claim can tell them apart."""
-    weighed, labelled, labelled_everywhere = set[int](), set[int](), set[int]()
-    for node in tree.walk(written_out(claim)):
-        if isinstance(node, tree.Risk | tree.Divergence | tree.MassRelation):
-            weighed.update(tree.domains_of(node))
-        for part in node.children():
-            if isinstance(part, tree.Labeling):
-                labelled.add(part.domain)
-                if not (isinstance(node, tree.Risk) and node.domain == part.domain):
-                    labelled_everywhere.add(part.domain)
-    return [
-        States(points, denominator * (k in weighed), k in labelled, k in labelled_everywhere)
-        for k in range(claim.domain_count)
-    ]
+@dataclass(frozen=True)
+class InstanceGrid:
+    """An instance is a row, which holds the states of some domains, and a lane with the others'."""
+
+    states: tuple[DomainStates, ...]
+
+    @cached_property
+    def sides(self) -> tuple[list[int], list[int]]:
+        """The domains of a row, and those of a lane."""
+        order = sorted(range(len(self.states)), key=lambda domain: not self.states[domain].mass)
+        split = len(order)
+        while split > 1 and self._count(order[split:]) < _ENOUGH_LANES:
+            split -= 1
+        return order[:split], order[split:]
+
+    @property
+    def leader(self) -> int:
+        """The domain that changes least often."""
+        return self.sides[0][0]
+
+    @property
+    def points(self) -> int:
+        return self.states[0].points
+
+    @cached_property
+    def rows(self) -> int:
+        return self._count(self.sides[0])
+
+    @cached_property
+    def lanes(self) -> int:
+        return self._count(self.sides[1])
+
+    def row_inputs(self, numbers: range) -> NDArray[Any]:
+        """Return a column for each row: masses and then labels, domain by domain."""
+        return self._inputs(self.sides[0], numbers)
+
+    def lane_inputs(self, numbers: range) -> NDArray[Any]:
+        return self._inputs(self.sides[1], numbers)
+
+    def instance(self, row: int, lane: int) -> Instance:
+        rows, lanes = self.row_inputs(range(row, row + 1)), self.lane_inputs(range(lane, lane + 1))
+        return self.instance_of(rows[:, 0], lanes[:, 0])
+
+    def instance_of(self, row: NDArray[Any], lane: NDArray[Any]) -> Instance:
+        """Return the instance with these two columns of inputs."""
+        states = np.concatenate((row, lane)).reshape(-1, 2, self.points).tolist()
+        by_domain = sorted(zip(self.sides[0] + self.sides[1], states, strict=True))
+        anywhere = [1] + [0] * (self.points - 1)
+        return [(w if any(w) else anywhere, labels) for _, (w, labels) in by_domain]
+
+    def _inputs(self, domains: Sequence[int], numbers: range) -> NDArray[Any]:
+        most = max(max(each.mass, each.labels_with_mass) for each in self.states)
+        columns = np.empty((len(domains), 2 * self.points, len(numbers)), narrowest(most))
+        left = np.arange(numbers.start, numbers.stop, dtype=np.int64)
+        for place, domain in reversed(list(enumerate(domains))):
+            left, own = np.divmod(left, self.states[domain].count)
+            columns[place] = self.states[domain].at(own)
+        return columns.reshape(-1, len(numbers))
+
+    def _count(self, domains: Sequence[int]) -> int:
+        return prod(self.states[domain].count for domain in domains)

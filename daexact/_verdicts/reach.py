@@ -112,7 +112,10 @@ class EveryCase(Reach):
 
 @dataclass(frozen=True)
 class EveryInstance(Reach):
-    """All masses with one denominator and all 0/1 labelings, for one class on a few points."""
+    """All masses with one denominator and all certain labelings, for one class on a few points.
+
+    `limits_sources` says that the claim is about any number of sources, and this is one of them.
+    """
 
     hypotheses: HypothesisClass
     members: int
@@ -120,15 +123,25 @@ class EveryInstance(Reach):
     denominator: int
     domains: int
     instances: int
+    loss: Loss
+    labels: Sequence[Fraction]
+    limits_sources: bool
 
     def phrase(self, claim: Outline, verdict: Verdict) -> str:
         kind = repr(self.hypotheses) if self.hypotheses.options() else self.hypotheses.name
         if self.hypotheses.columns is not None:
             kind = f"table of {counted(self.members, 'row')}"
+        sources = f"only with {counted(self.domains - 1, 'source')}, " * self.limits_sources
+        labelings = "0/1 labelings"
+        if self.loss.label_set.is_real:
+            labelings = f"labelings with values in {{{', '.join(map(short_text, self.labels))}}}"
+        elif self.loss.label_set.is_multiclass:
+            labelings = f"noiseless labelings with {len(self.labels):,} labels"
         return (
-            f"on {counted(self.points, 'point')} with class {kind} and zero-one loss, "
+            f"{sources.removeprefix('only ') if verdict == Verdict.REFUTED else sources}"
+            f"on {counted(self.points, 'point')} with class {kind} and {self.loss} loss, "
             f"{'somewhere among' if verdict == Verdict.REFUTED else 'over'} all masses in "
-            f"multiples of 1/{self.denominator} and all 0/1 labelings of "
+            f"multiples of 1/{self.denominator} and all {labelings} of "
             f"{counted(self.domains, 'domain')} ({rough(self.instances)} instances)"
         )
 

@@ -9,7 +9,7 @@ import pytest
 from distributed import LocalCluster
 
 import daexact as dx
-from daexact._search import cluster, searching
+from daexact._search import cluster, routes
 from tests.search.test_search import BOUND, NEEDLE, scope
 
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
@@ -19,12 +19,12 @@ SCOPE = {"points": 4, "denominator": 5}
 @pytest.fixture(autouse=True)
 def uncompiled(monkeypatch):
     """Spare each new worker the loading of Numba."""
-    monkeypatch.setattr(searching.sweep_block, "pays_off", lambda steps: False)
+    monkeypatch.setattr(routes.sweep_block, "pays_off", lambda steps: False)
 
 
 def test_a_cluster_gives_the_threads_answer_even_if_a_worker_is_killed(small_tiles, monkeypatch):
     expected = [dx.search(text, "thresholds", **SCOPE).to_json() for text in (BOUND, NEEDLE)]
-    tiles = searching._tiles
+    tiles = routes.GateRoute.tiles
     with LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as local:
         victim = local.workers[0].process.process
 
@@ -34,7 +34,7 @@ def test_a_cluster_gives_the_threads_answer_even_if_a_worker_is_killed(small_til
                     victim._process.kill()
                 yield tile
 
-        monkeypatch.setattr(searching, "_tiles", with_a_death)
+        monkeypatch.setattr(routes.GateRoute, "tiles", with_a_death)
         found = [
             dx.search(text, "thresholds", **SCOPE, scheduler=local.scheduler_address).to_json()
             for text in (BOUND, NEEDLE)
@@ -45,7 +45,7 @@ def test_a_cluster_gives_the_threads_answer_even_if_a_worker_is_killed(small_til
 
 def test_a_scheduler_that_stops_gives_no_verdict(small_tiles, monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 1)
-    tiles = searching._tiles
+    tiles = routes.GateRoute.tiles
     with LocalCluster(n_workers=1, processes=False, protocol="tcp", **LOOPBACK) as local:
 
         def with_a_stop(plan, **options):
@@ -54,7 +54,7 @@ def test_a_scheduler_that_stops_gives_no_verdict(small_tiles, monkeypatch):
                     local.close()
                 yield tile
 
-        monkeypatch.setattr(searching, "_tiles", with_a_stop)
+        monkeypatch.setattr(routes.GateRoute, "tiles", with_a_stop)
         with pytest.raises(dx.InvalidInput, match="did not finish the search"):
             dx.search(BOUND, "thresholds", **SCOPE, scheduler=local.scheduler_address)
 

@@ -6,12 +6,12 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from daexact._claims.parser import parse
-from daexact._search.plan import Plan, Workload
-from daexact._search.program import starts_of_runs
+import daexact as dx
+from daexact._search.machine import starts_of_runs
 from tests.differential import twin
 from tests.differential.grammar import random_claim
 from tests.search.brute import ORDER
+from tests.search.parts import route_for
 
 HARD = [
     "R0(h) <= R1(h) + lambda_star + 0.999999999999*hdh",
@@ -54,20 +54,20 @@ def agree_on_some_instances(text, seed, *, kernel):
     points, denominator = rng.choice(((2, 4), (3, 3), (3, 6)))
     members = tuple(rng.sample(range(2**points), rng.randint(2, 3)))
     rows = [[member >> x & 1 for x in range(points)] for member in members]
-    plan = Plan(Workload(parse(text), members, 1, points, denominator))
-    layout, program = plan.layout, plan.program
+    route = route_for(text, dx.Table(rows), points, denominator)
+    grid, machine = route.work.grid, route.machine
     some_rows, some_lanes = (
         range(first := rng.randrange(max(1, size - 150)), min(size, first + 150))
-        for size in (layout.rows, layout.lanes)
+        for size in (grid.rows, grid.lanes)
     )
-    inputs = layout.inputs(layout.row_domains, some_rows)
-    by_row = program.row_table(inputs)
-    by_lane = program.lane_table(layout.inputs(layout.lane_domains, some_lanes))
-    statuses = program.statuses(by_row, by_lane)
+    inputs = grid.row_inputs(some_rows)
+    by_row = machine.row_table(inputs)
+    by_lane = machine.lane_table(grid.lane_inputs(some_lanes))
+    statuses = machine.statuses(by_row, by_lane)
     for status in np.unique(statuses):
         places = np.argwhere(statuses == status).tolist()
         for row, lane in rng.sample(places, min(len(places), 6)):
-            weights, labels = zip(*layout.instance(some_rows[row], some_lanes[lane]), strict=True)
+            weights, labels = zip(*grid.instance(some_rows[row], some_lanes[lane]), strict=True)
             masses = [[Fraction(w, sum(each)) for w in each] for each in weights]
             assert twin.verdict(text, masses, labels, rows) == ORDER[status], (
                 text,
@@ -79,9 +79,9 @@ def agree_on_some_instances(text, seed, *, kernel):
         for lane in rng.sample(range(len(some_lanes)), min(len(some_lanes), 3)):
             # One lane, repeated, shows single instances and still runs the vectorised loops.
             alone = np.repeat(by_lane[:, lane : lane + 1], 70, axis=1)
-            worst = program.worst_by_kernel(by_row, starts_of_runs(masses), alone)
+            worst = machine.worst_by_kernel(by_row, starts_of_runs(masses), alone)
             assert worst.tolist() == statuses[:, lane].tolist(), text
-        worst = program.worst_by_kernel(by_row, starts_of_runs(masses), by_lane)
+        worst = machine.worst_by_kernel(by_row, starts_of_runs(masses), by_lane)
         assert worst.tolist() == statuses.max(axis=1).tolist(), text
 
 

@@ -8,13 +8,11 @@ from fractions import Fraction
 import pytest
 
 import daexact as dx
-from daexact._claims.parser import parse
-from daexact._exact.points import Points
-from daexact._search import SearchInterrupted, searching
-from daexact._search.plan import Plan, Workload
-from daexact.classes import class_named
+from daexact._language.claim import parse
+from daexact._search import SearchInterrupted, routes
 from tests.differential.grammar import random_claim
 from tests.search import brute
+from tests.search.parts import route_for
 
 BOUND = "R0(h) <= R1(h) + lambda_star + hdh"
 NEEDLE = "assume(R0(f0, 0) == 2/5 and R1(f1, 0) == 1/5 and tv == 4/5); hdh != 3/5 or dh != 2/5"
@@ -79,25 +77,25 @@ def test_known_verdicts(text, kind, points, verdict):
 )  # fmt: skip
 def test_each_integer_type_is_exact_up_to_its_edge(factor, size, monkeypatch):
     text = f"{factor - 1}*R0(h) + R1(h) %s {factor}"
-    plan = Plan(Workload(parse(text % "<"), (0, 1, 3), 0, 2, 1))
-    assert plan.program.dtype.itemsize == size
-    monkeypatch.setattr(searching, "_STEPS_WORTH_THREADS", 0)
-    monkeypatch.setattr(searching.sweep_block, "pays_off", lambda steps: True)
+    route = route_for(text % "<", "thresholds", 2, 1)
+    assert route.machine.dtype.itemsize == size
+    monkeypatch.setattr(routes, "_STEPS_WORTH_THREADS", 0)
+    monkeypatch.setattr(routes.sweep_block, "pays_off", lambda steps: True)
     assert dx.search(text % "<=", "thresholds", points=2, denominator=1).verdict == "holds"
     assert dx.search(text % "<", "thresholds", points=2, denominator=1).verdict == "refuted"
 
 
 def test_tiles_cover_every_instance_once(small_tiles):
-    plan = Plan(Workload(parse(BOUND), (0, 1, 3, 7), 0, 3, 5))
-    cells = [(row, lane) for tile in plan.tiles() for row in tile.rows for lane in tile.lanes]
-    assert len(list(plan.tiles())) > 4
+    route = route_for(BOUND, "thresholds", 3, 5)
+    cells = [(row, lane) for tile in route.tiles() for row in tile.rows for lane in tile.lanes]
+    assert len(list(route.tiles())) > 4
     assert sorted(cells) == [(row, lane) for row in range(102) for lane in range(102)]
 
 
 def test_the_counterexample_is_the_same_however_the_work_is_run(small_tiles, monkeypatch):
     found = []
     for compiled, workers in ((False, 1), (False, 3), (True, 1), (True, 7)):
-        monkeypatch.setattr(searching.sweep_block, "pays_off", lambda steps, c=compiled: c)
+        monkeypatch.setattr(routes.sweep_block, "pays_off", lambda steps, c=compiled: c)
         found.append(dx.search(NEEDLE, "thresholds", points=4, denominator=5, workers=workers))
     assert found[0].verdict == "refuted"
     assert all(each.to_json() == found[0].to_json() for each in found)
@@ -169,7 +167,7 @@ def test_a_class_that_does_not_fit_is_refused(kind):
 
 
 def test_ctrl_c_reports_just_what_was_finished(small_tiles, monkeypatch, run_json):
-    worst_in, finished = Plan.worst_in, []
+    worst_in, finished = routes.TiledRoute.worst_in, []
 
     def interrupted(plan, tile):
         if tile.rows.start > 50:
@@ -177,7 +175,7 @@ def test_ctrl_c_reports_just_what_was_finished(small_tiles, monkeypatch, run_jso
         finished.append(tile.rows.stop)
         return worst_in(plan, tile)
 
-    monkeypatch.setattr(Plan, "worst_in", interrupted)
+    monkeypatch.setattr(routes.TiledRoute, "worst_in", interrupted)
     with pytest.raises(SearchInterrupted) as caught:
         dx.search(BOUND, "thresholds", points=3, denominator=6, workers=1)
     count, masses = re.search(r"([\d,]+) of the .* \((.*)\)", caught.value.result.finished).groups()
@@ -200,12 +198,10 @@ def test_a_small_search_does_not_load_numba():
 def same_without_symmetry(seed):
     text = random_claim(seed, sources=1, nested=seed % 2)
     kind = ("thresholds", "intervals", "stumps", "all")[seed % 4]
-    family = class_named(kind).on(Points.numbered(3))
-    members = tuple(sum(int(y) << x for x, y in enumerate(h)) for h in family.members())
-    plans = [Plan(Workload(parse(text), members, 0, 3, 3)) for _ in range(2)]
-    plans[1]._symmetries = []
-    [tile] = plans[0].tiles()
-    assert plans[0].worst_in(tile) == plans[1].worst_in(tile), text
+    quick, plain = (route_for(text, kind, 3, 3) for _ in range(2))
+    plain.symmetries = []
+    [tile] = quick.tiles()
+    assert quick.worst_in(tile) == plain.worst_in(tile), text
 
 
 def test_symmetry_never_changes_the_first_worst_instance():

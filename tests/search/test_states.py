@@ -3,34 +3,39 @@ from itertools import product
 import numpy as np
 import pytest
 
-from daexact._claims.parser import parse
-from daexact._search.states import States, distributions_before, visible_states
-from daexact._search.symmetry import symmetries, unrepeated
+import daexact as dx
+from daexact._search.states import DomainStates, distributions_before
+from daexact._search.symmetry import unrepeated
 from tests.search.brute import distributions
+from tests.search.parts import job_for, route_for
 
-KINDS = [(False, False), (True, False), (True, True)]
+KINDS = [(1, 1), (2, 1), (2, 2)]
 THRESHOLDS = np.tri(4, 3, -1, dtype=bool)
 PAIR = np.array([[0, 0, 0], [1, 0, 0]], bool)
 EVERYTHING = np.array(list(product((False, True), repeat=3)))
+
+
+def symmetries(text, rows, **options):
+    return route_for(text, dx.Table(rows.astype(int)), 3, 1, **options).symmetries
 
 
 def listed(states):
     return states.at(np.arange(states.count))
 
 
-@pytest.mark.parametrize(("with_mass", "without_mass"), KINDS)
+@pytest.mark.parametrize(("with_mass", "without_mass"), [*KINDS, (3, 1), (3, 3)])
 @pytest.mark.parametrize(("points", "mass"), [(1, 1), (1, 5), (2, 3), (4, 1), (4, 5)])
 def test_states_are_numbered_in_dictionary_order(points, mass, with_mass, without_mass):
     expected = [
         [*(int(p * mass) for p in masses), *labels]
         for masses in distributions(points, mass)
-        for labels in product(*(range(1 + (with_mass if p else without_mass)) for p in masses))
+        for labels in product(*(range(with_mass if p else without_mass) for p in masses))
     ]
-    assert listed(States(points, mass, with_mass, without_mass)).T.tolist() == expected
+    assert listed(DomainStates(points, mass, with_mass, without_mass)).T.tolist() == expected
 
 
 def test_numbering_is_exact_in_a_huge_scope():
-    states = States(12, 60, True, False)
+    states = DomainStates(12, 60, 2, 1)
     assert states.count > 2**48
     assert states.at(np.array([states.count - 1])).T.tolist() == [[0] * 11 + [60] + [0] * 11 + [1]]
 
@@ -43,15 +48,18 @@ def test_distributions_are_ranked():
 @pytest.mark.parametrize(
     ("text", "target", "source"),
     [
-        ("hdh <= tv", (4, False, False), (4, False, False)),
-        ("lambda_star <= 1", (4, True, False), (4, True, False)),
-        ("R1(f0, f1) <= 1", (0, True, True), (4, True, False)),
-        ("f1 in H or E0(f0) <= 0", (4, True, False), (0, True, True)),
-        ("assume(P0 <= P1); f0 == h", (4, True, True), (4, False, False)),
+        ("hdh <= tv", (4, 1, 1), (4, 1, 1)),
+        ("lambda_star <= 1", (4, 2, 1), (4, 2, 1)),
+        ("R1(f0, f1) <= 1", (0, 2, 2), (4, 2, 1)),
+        ("f1 in H or E0(f0) <= 0", (4, 2, 1), (0, 2, 2)),
+        ("assume(P0 <= P1); f0 == h", (4, 2, 2), (4, 1, 1)),
     ],
 )
 def test_only_what_the_claim_cannot_read_is_left_out(text, target, source):
-    assert visible_states(parse(text), 3, 4) == [States(3, *target), States(3, *source)]
+    assert job_for(text, "all", 3, 4).grid.states == (
+        DomainStates(3, *target),
+        DomainStates(3, *source),
+    )
 
 
 @pytest.mark.parametrize(
@@ -65,20 +73,20 @@ def test_only_what_the_claim_cannot_read_is_left_out(text, target, source):
     ],
 )
 def test_symmetries_respect_the_class_and_the_claim(text, rows, found):
-    assert [(order, flips.tolist()) for order, flips in symmetries(parse(text), rows)] == found
+    assert [(order, flips.tolist()) for order, flips in symmetries(text, rows)] == found
 
 
 @pytest.mark.parametrize(("with_mass", "without_mass"), KINDS)
 @pytest.mark.parametrize("rows", [THRESHOLDS, EVERYTHING])
 def test_a_state_is_skipped_only_for_an_earlier_image(rows, with_mass, without_mass):
-    states = States(3, 4, with_mass, without_mass)
-    known = symmetries(parse("R0(h) <= 1"), rows)
+    states = DomainStates(3, 4, with_mass, without_mass)
+    known = symmetries("R0(h) <= 1", rows)
     every = listed(states).T.tolist()
 
     def image(state, order, flips):
         masses = [state[x] for x in order]
         labels = [state[3 + x] ^ int(flip) for x, flip in zip(order, flips, strict=True)]
-        seen = [with_mass if mass else without_mass for mass in masses]
+        seen = [(with_mass if mass else without_mass) > 1 for mass in masses]
         return every.index(masses + [a * b for a, b in zip(labels, seen, strict=True)])
 
     expected = [n for n, state in enumerate(every) if all(image(state, *s) >= n for s in known)]

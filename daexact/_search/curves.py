@@ -4,17 +4,25 @@ import math
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from daexact._claims.builtins import FUNCTIONS, OPERATORS
-from daexact._exact.reals import Enclosure, Real, enclosure
+from daexact._exact import extended, reals
+from daexact._exact.reals import Enclosure, enclosure
 from daexact.errors import TooLarge, Undefined
 
 _EXACT_REACH = 2**40
 _ROUNDED_REACH = 2**22
+# Each raises `Undefined` wherever its total form in the core stops being monotone.
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "sqrt": extended.sqrt,
+    "log": reals.log,
+    "exp": reals.exp,
+    "/": lambda top, bottom: top * reals.inverse(bottom),
+    "**": reals.power,
+}
 
 
-class Curve(NamedTuple):
+class MonotoneCurve(NamedTuple):
     """A built-in function or operator, with any constant operand before or after the variable."""
 
     name: str
@@ -22,13 +30,14 @@ class Curve(NamedTuple):
     after: tuple[Fraction, ...] = ()
 
 
-class Table(NamedTuple):
-    """Each value lies between unit·low and unit·high, unless it is undefined or too large."""
+class CurveBounds(NamedTuple):
+    """Each value lies between unit·low and unit·high, unless it is `outside` or too large."""
 
     unit: Fraction
     lows: tuple[int, ...]
     highs: tuple[int, ...]
-    undefined: tuple[int, ...]
+    outside: tuple[int, ...]
+    """Where the curve has no value. Its bounds there are 0."""
     too_large: tuple[int, ...]
 
 
@@ -45,10 +54,10 @@ def unit_for(reach: Fraction, steps: int) -> Fraction:
 
 
 @lru_cache(maxsize=64)
-def tabulated(curve: Curve, step: Fraction, first: int, last: int) -> Table:
+def tabulated(curve: MonotoneCurve, step: Fraction, first: int, last: int) -> CurveBounds:
     """Bound a curve at first·step, …, last·step. The bounds are equal where that is affordable."""
-    function: Callable[..., Real] = {**FUNCTIONS, **OPERATORS}[curve.name]
-    ends, undefined, too_large = [], [], []
+    function = _FUNCTIONS[curve.name]
+    ends, outside, too_large = [], [], []
     for count in range(first, last + 1):
         bounds, fault = Enclosure(Fraction(0), Fraction(0)), None
         try:
@@ -56,7 +65,7 @@ def tabulated(curve: Curve, step: Fraction, first: int, last: int) -> Table:
         except (Undefined, TooLarge) as error:
             fault = error
         ends.append((bounds.low, bounds.high))
-        undefined.append(int(isinstance(fault, Undefined)))
+        outside.append(int(isinstance(fault, Undefined)))
         too_large.append(int(isinstance(fault, TooLarge)))
     reach = max(max(-low, high) for low, high in ends)
     is_rational = all(low == high for low, high in ends)
@@ -64,4 +73,4 @@ def tabulated(curve: Curve, step: Fraction, first: int, last: int) -> Table:
         unit = unit_for(reach, _ROUNDED_REACH)
     lows = tuple(low // unit for low, _ in ends)
     highs = tuple(-(-high // unit) for _, high in ends)
-    return Table(unit, lows, highs, tuple(undefined), tuple(too_large))
+    return CurveBounds(unit, lows, highs, tuple(outside), tuple(too_large))

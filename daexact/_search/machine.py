@@ -35,7 +35,7 @@ _UFUNCS = {
 }
 
 
-class Program:
+class Machine:
     """The gates that `output` needs, split by what they depend on."""
 
     def __init__(self, circuit: Circuit, output: int) -> None:
