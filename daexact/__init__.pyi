@@ -44,6 +44,8 @@ from ._quantities.transport import TransportPlan as TransportPlan
 from ._search import Search as Search
 from ._search import SearchInterrupted as SearchInterrupted
 from ._search import search as search
+from ._theorems.proving import Theorems as Theorems
+from ._theorems.proving import prove_theorems as prove_theorems
 from ._verdicts.judgement import Judgement as Judgement
 from ._verdicts.scope import Scope as Scope
 from ._verdicts.verdict import Verdict as Verdict

@@ -4,7 +4,7 @@ import os
 import shutil
 import stat
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -35,8 +35,19 @@ def read_text(path: str | os.PathLike[str], limit: Limit) -> str:
     return text
 
 
-def toml_files_under(folder: Path) -> Iterator[Path]:
-    """Yield the .toml files in a folder and below it, and refuse to pass over what cannot be read.
+def files_among(paths: Iterable[str | os.PathLike[str]], suffix: str) -> Iterator[str]:
+    """Yield each path or, for a folder, the files with this suffix in it and below it."""
+    for path in map(as_path, paths):
+        if not os.path.isdir(path):
+            yield str(path)
+        elif found := list(files_under(path, suffix)):
+            yield from map(str, found)
+        else:
+            raise InvalidInput(f"{path}: the folder holds no {suffix} file.")
+
+
+def files_under(folder: Path, suffix: str) -> Iterator[Path]:
+    """Yield the files with a suffix in a folder and below it, or say what cannot be read.
 
     Links are followed, and each folder is entered once. What Emacs and macOS leave beside a
     file is not yielded.
@@ -50,7 +61,7 @@ def toml_files_under(folder: Path) -> Iterator[Path]:
         try:
             status = path.stat()
             if not stat.S_ISDIR(status.st_mode):
-                if path.suffix.lower() == ".toml":
+                if path.suffix.lower() == suffix:
                     yield path
             elif (identity := (status.st_dev, status.st_ino)) not in entered:
                 entered.add(identity)

@@ -10,7 +10,8 @@ from daexact._check.check import check_case
 from daexact._check.result import Check
 from daexact._display.blocks import Block, Heading, Listing, Paragraph
 from daexact._model.case import Case
-from daexact._model.case_reader import case_files, load
+from daexact._model.case_reader import load
+from daexact._storage import files_among
 from daexact._verdicts.judgement import Judgement
 from daexact._verdicts.outline import Outline
 from daexact._verdicts.reach import CaseFiles
@@ -173,7 +174,7 @@ def check_cases(
 
     The options are those of `check`.
     """
-    files = list(case_files([paths] if isinstance(paths, str | PathLike) else paths))
+    files = list(files_among([paths] if isinstance(paths, str | PathLike) else paths, ".toml"))
     reports = []
     for path in counted_off(files, len(files), "Checking cases"):
         case = load(path)

@@ -6,6 +6,7 @@ from enum import IntEnum
 from daexact._exact.rationals import decimal_text, fraction_text
 from daexact._language import tree
 from daexact._language.tree import Node
+from daexact.errors import InvalidInput, quoted
 
 _SIGNS = {"kl": "KL", "chi2": "χ²", "js": "JS"}
 _LETTERS = {"alpha": "α", "beta": "β", "gamma": "γ", "pi": "π", "rho": "ρ", "mu": "μ"}
@@ -22,6 +23,10 @@ def to_text(node: Node, context: int = Binding.IF) -> str:
     text = _text(node)
     is_fraction = isinstance(node, tree.Number) and "/" in text
     return f"({text})" if (Binding.PRODUCT if is_fraction else binding(node)) < context else text
+
+
+def invalid(node: Node, complaint: str) -> InvalidInput:
+    return InvalidInput(f"In the claim, {quoted(to_text(node))} {complaint}")
 
 
 def to_paper_text(node: Node, own: Collection[str] = ()) -> str:

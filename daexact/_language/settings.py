@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 from math import prod
+from typing import Any
 
 import numpy as np
 
 from daexact import limits
-from daexact._exact.rationals import to_fraction
+from daexact._exact.rationals import fraction_text, to_fraction
 from daexact._exact.vectors import Rationals
-from daexact._language import core, tree
+from daexact._language import core
 from daexact._language.claim import Claim, Setting, parse
-from daexact._language.printer import to_text
 from daexact._model.case import Case, StoredClaim
 from daexact._verdicts.verdict import Verdict
 from daexact.errors import InvalidInput, quoted
@@ -109,6 +109,10 @@ def _for_each(name: str, value: Rationals, over: object, case: Case) -> Rational
 def holding(case: Case, claim: Claim, setting: Setting, verdict: Verdict) -> Case:
     """Return a case that stores a claim, its values and its verdict, for `check` to read."""
     values = {name: value for name, value in setting.items() if name in claim.unknowns}
-    numbers = ((n, v) for n, v in setting.items() if n not in values and isinstance(v, Fraction))
-    opening = "".join(f"{to_text(tree.Define(name, tree.Number(v)))}; " for name, v in numbers)
-    return case.replace(claims=[StoredClaim(opening + claim.text, verdict.value)], values=values)
+    text = with_definitions(claim.text, {n: v for n, v in setting.items() if n not in values})
+    return case.replace(claims=[StoredClaim(text, verdict.value)], values=values)
+
+
+def with_definitions(text: str, constants: Mapping[str, Any]) -> str:
+    """Return a claim's text with its constants defined, so that it can be stored or shown alone."""
+    return "".join(f"{name} = {fraction_text(value)}; " for name, value in constants.items()) + text

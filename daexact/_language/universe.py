@@ -12,7 +12,7 @@ from daexact._exact.extended import Extended, order
 from daexact._exact.vectors import Rationals
 from daexact._language import tree
 from daexact._language.core import Const, Expr
-from daexact._language.vocabulary import invalid
+from daexact._language.printer import invalid
 from daexact._model.case import Case
 from daexact._model.loss import Loss
 from daexact.errors import suggestion

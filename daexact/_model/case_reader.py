@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from inspect import signature
 from os import PathLike
 from typing import Any
@@ -18,7 +18,7 @@ from daexact._model.case_writer import FORMATS
 from daexact._model.distribution import Distribution, require_distinct
 from daexact._model.grid import Grid
 from daexact._model.tables import checked_table
-from daexact._storage import as_path, read_text, toml_files_under
+from daexact._storage import as_path, read_text
 from daexact.classes import CLASSES, HypothesisClass, class_named
 from daexact.errors import InvalidInput, located, quoted
 
@@ -55,17 +55,6 @@ def load(path: str | PathLike[str]) -> Case:
     text = read_text(path, limits.CASE_FILE_BYTES)
     with located(path):
         return loads(text)
-
-
-def case_files(paths: Iterable[str | PathLike[str]]) -> Iterator[str]:
-    """Yield each path or, for a folder, the .toml files in it and below it."""
-    for path in map(as_path, paths):
-        if not os.path.isdir(path):
-            yield str(path)
-        elif found := list(toml_files_under(path)):
-            yield from map(str, found)
-        else:
-            raise InvalidInput(f"{path}: the folder holds no .toml case file.")
 
 
 def loads(text: str) -> Case:

@@ -83,13 +83,13 @@ def _distribution_weighted(subject: Subject) -> CheckAnswer:
 
 def _order(subject: Subject) -> CheckAnswer:
     """Prove or refute that each term is at most each other one."""
-    from daexact._claims.parser import parse
+    from daexact._language.claim import parse
     from daexact.prover import prove
 
     terms, cells = subject.options["terms"], {}
     for low, high in permutations(terms, 2):
         claim = f"{terms[low]} <= {terms[high]}"
-        used = {variable.name for variable in parse(claim).free}
+        used = parse(claim).free
         defined = [f"{n} = {v}" for n, v in subject.options["definitions"].items() if n in used]
         cells[f"{low} <= {high}"] = prove("\n".join([*defined, claim]))
     rows = [

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from daexact import limits
 from daexact._model.case_reader import parse_toml
 from daexact._model.tables import checked_table
-from daexact._storage import read_text, toml_files_under
+from daexact._storage import files_under, read_text
 from daexact._verdicts.verdict import Verdict
 from daexact.errors import InvalidInput, located, quoted, suggestion
 
@@ -92,7 +92,7 @@ def entries(folder: Path) -> dict[str, Entry]:
     """Read the lecture's entries and then the literature's, in the order of their files."""
     found: dict[str, Entry] = {}
     for part in ("lecture", "literature"):
-        for path in toml_files_under(folder / part) if os.path.lexists(folder / part) else ():
+        for path in files_under(folder / part, ".toml") if os.path.lexists(folder / part) else ():
             text = read_text(path, limits.CASE_FILE_BYTES)
             with located(path):
                 file = checked_table(parse_toml(text), "", required=("section", "statement"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from daexact._claims.checking import Check
+from daexact._check.result import Check
 from daexact._display.blocks import Block, Cell, Heading, Paragraph, Sheet
 from daexact._display.cases import case_blocks, case_summary
 from daexact._display.result import Result

@@ -7,14 +7,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from daexact._claims import tree
-from daexact._claims.checking import Check, check_case
-from daexact._claims.parser import parse
-from daexact._claims.printing import to_text
+from daexact._check.check import check_case, checked
+from daexact._check.result import Check
 from daexact._display.blocks import Cell
 from daexact._display.result import Result
 from daexact._exact.rationals import to_fraction
 from daexact._exact.reals import Real, sqrt
+from daexact._language import tree
+from daexact._language.claim import parse
+from daexact._language.settings import read_claim
 from daexact._model.case import Case
 from daexact._model.case_reader import load
 from daexact._verdicts.verdict import Verdict, overall
@@ -181,20 +182,21 @@ def _searched(claim: str, evidence: Evidence, given: Given) -> Any:
 def _equality(evidence: Evidence, given: Given) -> Trial | None:
     """Find a case on which the bound's sides are equal and positive, and evaluate it there."""
     constants = evidence.constants(given)
-    *before, last = parse(evidence.subject, constants).statements
-    if not (isinstance(last, tree.Require) and isinstance(last.condition, tree.Comparison)):
+    claim, settings = read_claim(evidence.subject, constants)
+    *before, last = claim.statements
+    if not (isinstance(last, tree.Require) and isinstance(bound := last.condition, tree.Relating)):
         raise InvalidInput("tight is given, but the claim does not end with one inequality.")
-    left, right = to_text(last.condition.left), to_text(last.condition.right)
-    denial = "\n".join([*map(to_text, before), f"assume({left} > 0)", f"{left} != {right}"])
+    is_positive = tree.Assume(tree.Relating(">", bound.left, tree.Number(Fraction(0))))
+    denial = claim.derived([*before, is_positive, tree.Require(replace(bound, relation="!="))])
     if evidence.method == "search":
-        case = _searched(denial, evidence, given).counterexample
+        case = _searched(denial.text, evidence, given).counterexample
     else:
         from daexact.prover import equality_case
 
         case = equality_case(evidence.subject, constants=constants)
     if case is None:
         return None
-    attained = check_case(denial, case, constants=constants)
+    attained = checked(case, denial, settings)
     if attained.verdict != Verdict.REFUTED:
         return None
     return Trial(given, Verdict.HOLDS, attained, _sides(attained), case)

@@ -1,6 +1,6 @@
 """Ranking the catalogue's bounds on one case, with the evaluator alone."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
@@ -8,24 +8,28 @@ from typing import NamedTuple
 
 from daexact import limits
 from daexact._budget import counted_off
-from daexact._claims import tree
-from daexact._claims.evaluator import Bindings, Bound, Evaluator
-from daexact._claims.parser import parse
-from daexact._claims.printing import to_text
+from daexact._check.choices import Choice, Held
+from daexact._check.evaluator import Evaluator
+from daexact._check.outcomes import fitted, outcome
 from daexact._display.blocks import Block, Heading, Paragraph, Sheet
 from daexact._display.numbers import number_text, short_text
 from daexact._display.result import Result
-from daexact._exact.rationals import fraction_text, to_fraction
+from daexact._exact.rationals import to_fraction
 from daexact._exact.reals import Real, enclosure
 from daexact._exact.reprs import ExactRepr
+from daexact._language import core, tree
+from daexact._language.claim import Claim, parse
+from daexact._language.obligations import Obligation
+from daexact._language.printer import to_text
+from daexact._language.settings import with_definitions
 from daexact._model.case import Case, require_case
+from daexact._quantities.enumeration import steps_for
 from daexact._quantities.risks import least_weighted_risk
 from daexact.catalogue.entries import FOLDER, Evidence, Given, entries
 from daexact.classes import Hypothesis
 from daexact.errors import InvalidInput, TooLarge, Undefined
 
 _THIRD = Fraction(1, 3)
-_POINTS_PER_STEP = 4_000
 
 
 class Group(NamedTuple):
@@ -125,12 +129,12 @@ def rank_bounds(case: Case) -> Ranking:
 
     Bounds are compared only with others on the same quantity, at the same hypothesis.
     """
-    evaluator = _QuickEvaluator(require_case(case))
+    evaluator = Evaluator(require_case(case), limit=limits.RANKING_STEPS)
     chosen: dict[str, Hypothesis] = {}
     bounds, skipped, listed = [], {}, list(_bounds(case))
     for id, evidence, values in counted_off(listed, len(listed), "Ranking bounds"):
         try:
-            claim = parse(_with_values(evidence, values))
+            claim = parse(with_definitions(evidence.subject, values))
             _require_suitable(case, evidence, claim)
             group = GROUPS[evidence.rank]
             if group.minimised not in chosen:
@@ -147,15 +151,17 @@ def rank_bounds(case: Case) -> Ranking:
 
 def tight_bounds() -> dict[str, str]:
     """Return, by id, the claim of each true bound that some case attains, with constants set."""
-    return {id: _with_values(each, values) for id, each, values in _bounds() if each.tight}
+    return {
+        id: with_definitions(each.subject, values) for id, each, values in _bounds() if each.tight
+    }
 
 
 def _bounds(case: Case | None = None) -> Iterator[tuple[str, Evidence, Given]]:
-    fitted = {} if case is None else _fitted(case)
+    proposed = {} if case is None else _proposed(case)
     for entry in entries(FOLDER).values():
         for evidence in entry.evidence:
             if evidence.rank and not evidence.lender:
-                given = {**evidence.given[0], **GROUPS[evidence.rank].constants, **fitted}
+                given = {**evidence.given[0], **GROUPS[evidence.rank].constants, **proposed}
                 name = entry.id + (" (corrected)" if evidence.role == "corrected" else "")
                 yield (
                     name,
@@ -164,86 +170,55 @@ def _bounds(case: Case | None = None) -> Iterator[tuple[str, Evidence, Given]]:
                 )
 
 
-def _with_values(evidence: Evidence, values: Given) -> str:
-    return "".join(f"{k} = {fraction_text(v)}\n" for k, v in values.items()) + evidence.subject
-
-
-def _fitted(case: Case) -> dict[str, Fraction]:
+def _proposed(case: Case) -> dict[str, Fraction]:
     """Propose the case's own density ratio B and mixture weight. The premises then test them."""
-    masses, fitted = [domain.masses for domain in case.domains[:3]], {}
+    masses, proposed = [domain.masses for domain in case.domains[:3]], {}
     if len(masses) > 1:
         ratio = Fraction(1)
         while (over := masses[0] - masses[1] * ratio)[x := int(over.numerators.argmax())] > 0:
             if not masses[1][x]:
                 break
             ratio = masses[0][x] / masses[1][x]
-        fitted["B"] = ratio
+        proposed["B"] = ratio
     if len(masses) > 2 and masses[1] != masses[2]:
         apart = masses[1] - masses[2]
         weight = (masses[0] - masses[2]).dot(apart) / apart.dot(apart)
-        fitted["weight"] = min(max(weight, Fraction(0)), Fraction(1))
-    return fitted
+        proposed["weight"] = min(max(weight, Fraction(0)), Fraction(1))
+    return proposed
 
 
-def _require_suitable(case: Case, evidence: Evidence, claim: tree.Claim) -> None:
+def _require_suitable(case: Case, evidence: Evidence, claim: Claim) -> None:
     if claim.domain_count > len(case.domains):
         raise Undefined(f"they need {'a source' if len(case.domains) == 1 else 'two sources'}")
     is_metric = any("beta" in given for given in evidence.given)
     if not (case.loss.is_zero_one or (is_metric and case.loss.is_metric)):
         raise Undefined(f"they are not proved for {case.loss} loss")
-    # These two go through the class without the evaluator's loops.
-    if not case.family.is_binary and tree.Divergence("disc") in tree.walk(claim):
-        _require_quick(case, case.family.size() ** 2 // 2)
-    elif not (case.family.is_binary and case.loss.is_rational):
-        _require_quick(case, case.family.size())
-
-
-def _require_quick(case: Case, evaluations: int) -> None:
-    is_big = any(domain.masses.numerators.dtype == object for domain in case.domains)
-    slowness = 500 if not case.loss.is_rational else 30 if is_big else 1
-    steps = 1 + slowness * len(case.points) // _POINTS_PER_STEP
-    limits.RANKING_STEPS.enforce(evaluations * steps, "The bound")
-
-
-class _QuickEvaluator(Evaluator):
-    """Refuses to go through a large class, where its structure gives no shortcut."""
-
-    def bind(
-        self,
-        variable: tree.Variable,
-        bindings: Bindings,
-        repeats: int,
-        choices: Iterable[Hypothesis] | None = None,
-        count: int = 0,
-    ) -> Iterator[Bindings]:
-        if choices is None or repeats > 1:
-            _require_quick(self.case, repeats * (count or self.case.family.size()))
-        return super().bind(variable, bindings, repeats, choices, count)
+    if not (case.family.is_binary and case.loss.is_rational):
+        limits.RANKING_STEPS.enforce(steps_for(case, case.family.size()), "The bound")
 
 
 def _ranked(
-    evaluator: Evaluator, id: str, group: str, claim: tree.Claim, h: Hypothesis, values: Given
+    evaluator: Evaluator, id: str, group: str, claim: Claim, h: Hypothesis, values: Given
 ) -> Ranked:
-    bindings = {tree.Variable("h"): Bound(h)}
-    minimised = {}
-    for step in claim.statements:
-        if isinstance(step, tree.Pick) and step.variable not in bindings:
-            bindings[step.variable] = Bound(_one_tie(evaluator, step.among, bindings))
-            minimised[step.variable.name] = to_text(step.among.body)
-        elif isinstance(step, tree.Assume) and not evaluator.truth(step.condition, bindings):
-            raise Undefined("the case does not meet their premises")
-    last = claim.statements[-1]
-    assert isinstance(last, tree.Require) and isinstance(last.condition, tree.Comparison)
-    sides = last.condition.left, last.condition.right
-    actual, bound = (evaluator.value(side, bindings) for side in sides)
-    slack = bound - actual if last.condition.relation == "<=" else actual - bound
-    named = {variable.name: bound_to.hypothesis for variable, bound_to in bindings.items()}
-    formula = ", ".join([to_text(sides[1]), *(f"{k} = {short_text(v)}" for k, v in values.items())])
-    return Ranked(id, group, claim.text, formula, named, actual, bound, slack, minimised)
-
-
-def _one_tie(evaluator: Evaluator, among: tree.Extremum, bindings: Bindings) -> Hypothesis:
     """A bound holds for every tie, so one will do, and there may be too many to list."""
-    if (objective := evaluator.objective(among, bindings)) is not None:
-        return evaluator.case.family.best(objective.numerators)[1]
-    return next(iter(evaluator.ties(among, bindings)[0]))
+    held: Held = {core.Var("h", core.Sort.MEMBER, 0): Choice(h)}
+    minimised, last = {}, fitted(evaluator, claim).obligations[-1]
+    for premise in last.premises:
+        match premise.pick, premise.statement:
+            case None, _:
+                own = Obligation(premise.statement, (), (), premise.condition, premise.is_guard)
+                if (unmet := outcome(evaluator, own, held)) is not None:
+                    raise Undefined(unmet.reason or "the case does not meet their premises")
+            case pick, tree.Define(name, tree.Loop(body=body)) if pick.variable not in held:
+                ties = Obligation(premise.statement, (pick.variable,), (premise,), core.FALSE)
+                tie = outcome(evaluator, ties, held)
+                assert tie is not None
+                held, minimised[name] = tie.held, to_text(body)
+    assert last.sides is not None and isinstance(last.statement, tree.Require)
+    written = last.statement.condition
+    assert isinstance(written, tree.Relating)
+    actual, bound = (evaluator.value(side.value, held) for side in last.sides[1:])
+    slack = bound - actual if last.sides.relation == "<=" else actual - bound
+    named = {variable.name: choice.value for variable, choice in held.items()}
+    shown = [to_text(written.right), *(f"{k} = {short_text(v)}" for k, v in values.items())]
+    return Ranked(id, group, claim.text, ", ".join(shown), named, actual, bound, slack, minimised)

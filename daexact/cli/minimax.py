@@ -6,7 +6,8 @@ import click
 
 from daexact._minimax.minimax import minimax, minimax_for_all_sizes
 from daexact._minimax.result import OBJECTIVES
-from daexact._model.case_reader import case_files, load
+from daexact._model.case_reader import load
+from daexact._storage import files_among
 from daexact.cli.common import comma_list, finish, json_option
 
 
@@ -33,7 +34,7 @@ def command(paths: tuple[str, ...], n: list[str] | None, as_json: bool, **option
 
     A folder stands for the .toml files in it.
     """
-    paths = tuple(case_files(paths))
+    paths = tuple(files_among(paths, ".toml"))
     cases = [load(path) for path in paths]
     if n is None:
         finish(minimax_for_all_sizes(cases, names=paths, **options), as_json)

@@ -1,18 +1,23 @@
 """The `prove` command."""
 
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from daexact._display.result import Result
 from daexact._storage import require_writable
 from daexact.cli.common import claim_text, finish, force_option, json_option, save_found, set_option
 from daexact.errors import InvalidInput
 from daexact.prover.prove import DEFAULT_TIMEOUT, prove
 
+if TYPE_CHECKING:
+    from daexact._theorems.proving import Theorems
+
 
 @click.command("prove")
-@click.argument("claim")
+@click.argument("arguments", metavar="CLAIM | FILE…", nargs=-1, required=True)
+@click.option("--only", metavar="NAME", help="Show just this theorem of the files, in full.")
 @set_option
 @click.option("--least", metavar="NAME", help="Find the least value of this constant.")
 @click.option("--beta", metavar="B", help="Prove it for every symmetric B-triangle loss.")
@@ -29,7 +34,8 @@ from daexact.prover.prove import DEFAULT_TIMEOUT, prove
 @force_option
 @json_option
 def command(
-    claim: str,
+    arguments: tuple[str, ...],
+    only: str | None,
     save: str | None,
     certificate: str | None,
     force: bool,
@@ -39,7 +45,8 @@ def command(
 ) -> None:
     """Prove a claim for every finite class and distribution, or refute it.
 
-    CLAIM is the claim's text, or a file that holds it.
+    CLAIM is the claim's text, or a file that holds it. Each FILE is a .claims file of theorems, or
+    a folder of them.
     """
     paths = [path for path in (save, certificate) if path is not None]
     for output in paths:
@@ -48,10 +55,41 @@ def command(
         raise InvalidInput("--save and --certificate name one file. Give each its own.")
     if as_json and as_latex:
         raise InvalidInput("--json and --latex are both given; keep one of them.")
-    result = prove(claim_text(claim), **options)
+    if all(os.path.isdir(each) or each.lower().endswith(".claims") for each in arguments):
+        whole = _theorems(arguments, only, options, saves=bool(paths))
+        if only is None:
+            _finish(whole, whole.exit_status, as_json, as_latex)
+        result, status = whole.theorems[0].decision, whole.exit_status
+    elif only is not None or arguments[1:]:
+        raise InvalidInput(
+            "Give one claim, in quotes. Several arguments, and --only, are for theorem files, "
+            "whose names end in .claims."
+        )
+    else:
+        result = prove(claim_text(arguments[0]), **options)
+        status = result.verdict.exit_status
     save_found(result.counterexample or result.undefined, "case", save, force)
     save_found(result.certificate, "proof", certificate, force)
+    _finish(result, status, as_json, as_latex)
+
+
+def _theorems(
+    paths: tuple[str, ...], only: str | None, options: dict[str, Any], *, saves: bool
+) -> "Theorems":
+    from daexact._theorems.proving import prove_theorems
+
+    if options["constants"] or options["least"] is not None or options["beta"] is not None:
+        raise InvalidInput(
+            "--set, --least and --beta are for one claim. A theorem states its own values, as in "
+            "a = 1/2, a = real(0, 1) or setting(triangle=2)."
+        )
+    if saves and only is None:
+        raise InvalidInput("--save and --certificate write one file, so choose with --only NAME.")
+    return prove_theorems(paths, only=only, timeout=options["timeout"])
+
+
+def _finish(result: Result, status: int, as_json: bool, as_latex: bool) -> NoReturn:
     if as_latex:
         click.echo(result.to_latex())
-        raise click.exceptions.Exit(result.verdict.exit_status)
-    finish(result, as_json, result.verdict.exit_status)
+        raise click.exceptions.Exit(status)
+    finish(result, as_json, status)

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 import daexact as dx
-from daexact._claims.builtins import written_out
-from daexact._claims.parser import parse
-from daexact._claims.printing import to_text
+from daexact._check import evaluator
+from daexact._language import names
+from daexact._language.syntax import read
+from tests.differential.field import BOUNDS, theorems, trials
 
 LAMBDA_BOUND = "R0(h) <= R1(h) + lambda_star + hdh"
 
@@ -64,13 +65,81 @@ def test_a_product_past_the_limit_is_refused(factor, six_points):
         dx.check(claim, six_points)
 
 
-def test_written_out_built_ins_keep_their_values():
-    target, source = (dx.Distribution([0, 1], weights=w, labels=[0, 1]) for w in ([1, 2], [3, 1]))
-    case = dx.Case(target=target, sources=[source], hypotheses=dx.Table([[0, 1], [1, 1]]))
-    claim = parse("d = hdh; dh == 5/12 and d == 5/12 and lambda_star == 0 and E1(1) == 3/4")
-    plain = to_text(written_out(claim).statements[-1]).replace("g′", "a").replace("g″", "b")
-    assert "hdh" not in plain
-    assert dx.check(plain, case)
+def test_the_definitions_alone_give_the_same_values(monkeypatch):
+    pairs = [
+        (claim, dx.loads(case.to_toml()))
+        for _, _, claim in theorems(BOUNDS.read_text())
+        for case, _ in trials(claim, 1, 2)
+    ]
+    natively = [dx.check(*pair) for pair in pairs]
+    monkeypatch.setattr(evaluator, "NATIVES", {"transport": evaluator.NATIVES["transport"]})
+    for pair, native in zip(pairs, natively, strict=True):
+        by_definition = dx.check(*pair)
+        assert by_definition.verdict == native.verdict, pair
+        assert not isinstance(native.slack, F) or by_definition.slack == native.slack, pair
+
+
+def test_a_built_in_is_one_line_of_the_prelude(six_points, monkeypatch):
+    [line] = read("overlap(U, V) = sum(min(U(w), V(w)) for w in outcomes(U, V))")
+    monkeypatch.setitem(names.prelude(), "overlap", line)
+    result = dx.check("overlap == 1 - tv and overlap(D0, D1) == 1 - tv(D0, D1)", six_points)
+    assert result.verdict == "holds" and "overlap" in result.to_latex()
+
+
+def test_a_labelings_own_risk_is_not_taken_for_the_bayes_risk():
+    noisy = dx.Distribution([0, 1], weights=[1, 1], labels=["1/4", 1])
+    case = dx.Case(target=noisy, hypotheses=dx.AllFunctions())
+    result = dx.check("R0(h) - R0(f0) >= 1/8", case)
+    assert result and "R0(f0) is 0" in str(result) and "bayes(0)" in result.to_json()["cautions"][0]
+    exact = dx.check("bayes(0) == 1/8 == min_risk(0)", case)
+    assert exact and not exact.cautions
+
+
+def test_declared_names_take_their_values_from_the_options_or_the_case(six_points):
+    claim = "t = real(0, 1); a = weights(domains); t*a[0] == 1/8"
+    with pytest.raises(dx.InvalidInput, match="declares t, a"):
+        dx.check(claim, six_points)
+    case = six_points.replace(values={"t": "1/2", "a": ["1/2", "1/2"]})
+    assert dx.check(claim, case).verdict == "refuted"
+    assert "a = (1/4, 3/4)" in dx.check(claim, case, constants={"a": "1/4,3/4"}).scope
+    assert dx.check(claim, case, constants={"a": ["1/4", "3/4"]})
+    outside = dx.check(claim, case, constants={"t": 2})
+    assert outside.verdict == "inapplicable" and "t = real(0, 1)" in str(outside)
+    with pytest.raises(dx.InvalidInput, match="3 entries, not 2"):
+        dx.check(claim, case, constants={"a": [1, 0, 0]})
+
+
+@pytest.mark.parametrize(
+    ("weights", "verdict"), [("1/4,1/2,1/4", "holds"), ("1,1/2,-1/2", "inapplicable")]
+)
+def test_equal_rows_share_their_weight(weights, verdict):
+    case = dx.Case(target=dx.Distribution([0], labels=[0]), hypotheses=dx.Table([[0], [1], [0]]))
+    assert (
+        dx.check("Q = weights(H); Q[h] == 1/2", case, constants={"Q": weights}).verdict == verdict
+    )
+
+
+@pytest.mark.parametrize(
+    ("claim", "reason"),
+    [
+        ("R1(h) <= 1", "source 1 has no labels"),
+        ("R1(h, f0) <= 1", "the target has no label at 2"),
+        ("sum(f0(x) for x in X) <= 9", "the target has no label at 2"),
+        ("kl - kl(0, 1) <= 1", "inf is taken from inf"),
+        ("all(tv(k - 1, k) <= 1 for k in domains)", "an index is none of the domains"),
+    ],
+)
+def test_the_reason_for_having_no_value(claim, reason):
+    case = dx.Case(
+        target=dx.Distribution([0, 1], labels=[0, 1]), sources=[[1, 2]], hypotheses="all"
+    )
+    result = dx.check(claim, case)
+    assert (result.verdict, result.finding.reason) == ("unknown", reason)
+
+
+def test_a_tie_that_cannot_be_decided_hides_no_counterexample(six_points):
+    assert dx.check("log(2 + 1e-3000) <= log(2) + 0*R0(h)", six_points).verdict == "unknown"
+    assert dx.check("log(2 + 1e-3000) + R0(h) <= log(2)", six_points).verdict == "refuted"
 
 
 def test_both_sides_the_shares_and_the_worst_hypothesis(six_points):
@@ -138,3 +207,18 @@ def test_linear_claims_need_no_enumeration(claim, verdict, many_intervals):
 def test_hopeless_enumeration_is_refused_with_its_size(many_intervals):
     with pytest.raises(dx.InvalidInput, match="5,000,050,001"):
         dx.check("R0(h)*R1(h) <= 1", many_intervals)
+
+
+def test_nested_loops_over_many_points_are_refused_with_their_size(many_intervals):
+    claim = "sum(dist(x, z)*dist(z, w) for x in X for z in X for w in X) > 0"
+    with pytest.raises(dx.InvalidInput, match="10,000,000,000 choices"):
+        dx.check(claim, many_intervals)
+
+
+@pytest.mark.parametrize("bound", ["R0(h)**2 <= 2*R1(h) + 1", "R0(h) <= sqrt(R1(h)) + 1/2"])
+def test_half_a_million_members_go_as_arrays(bound, monkeypatch):
+    points = np.arange(1_000)
+    target, source = (dx.Distribution(points, labels=points % k == 0) for k in (2, 3))
+    case = dx.Case(target=target, sources=[source], hypotheses=dx.Intervals())
+    monkeypatch.setattr(type(case.family), "members", None)
+    assert dx.check(bound, case)

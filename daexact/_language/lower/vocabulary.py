@@ -9,9 +9,9 @@ from typing import NamedTuple, TypeAlias
 from daexact import limits
 from daexact._language import names, tree
 from daexact._language.core import Sort, Var
-from daexact._language.printer import to_text
-from daexact._language.terms import Kind, Term
-from daexact.errors import InvalidInput, quoted
+from daexact._language.lower.terms import Kind, Term
+from daexact._language.printer import invalid
+from daexact.errors import InvalidInput
 
 
 class Macro(NamedTuple):
@@ -34,10 +34,6 @@ class Meaning(NamedTuple):
 
 class Hides(Exception):
     """A built-in's name is used as a hypothesis, so the claim must be read again without it."""
-
-
-def invalid(node: tree.Node, complaint: str) -> InvalidInput:
-    return InvalidInput(f"In the claim, {quoted(to_text(node))} {complaint}")
 
 
 class Vocabulary:

@@ -17,7 +17,7 @@ from daexact._language.core import (
     op,
     related,
 )
-from daexact._language.terms import (
+from daexact._language.lower.terms import (
     Kind,
     Range,
     Term,

@@ -1,0 +1,120 @@
+"""Proving each theorem of some files, and holding it against its expected verdict."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import NamedTuple
+
+from daexact._budget import counted_off
+from daexact._display.blocks import Block, Heading, Listing, Paragraph
+from daexact._display.cases import counted
+from daexact._display.result import Result
+from daexact._storage import files_among
+from daexact._theorems.reader import Theorem, read_theorems
+from daexact._verdicts.verdict import Verdict
+from daexact.errors import InvalidInput, located, quoted, suggestion
+from daexact.prover.prove import DEFAULT_TIMEOUT, prove
+from daexact.prover.result import Decision
+
+
+class JudgedTheorem(NamedTuple):
+    theorem: Theorem
+    decision: Decision
+
+    @property
+    def is_as_expected(self) -> bool:
+        return self.decision.verdict == self.theorem.expected
+
+    @property
+    def summary(self) -> str:
+        missed = "" if self.is_as_expected else f", NOT {self.theorem.expected} as expected"
+        return f"{self.decision.verdict}{missed}"
+
+    def fields(self) -> dict[str, object]:
+        return {
+            "name": self.theorem.name,
+            "verdict": self.decision.verdict,
+            "expected": self.theorem.expected,
+            "file": self.theorem.path,
+            "line": self.theorem.line,
+            "result": self.decision,
+        }
+
+
+@dataclass(frozen=True)
+class Theorems(Result):
+    """The verdicts on some theorem files. It is truthy only if each is the expected one."""
+
+    theorems: Sequence[JudgedTheorem]
+
+    def __bool__(self) -> bool:
+        return all(each.is_as_expected for each in self.theorems)
+
+    @property
+    def exit_status(self) -> int:
+        """0 if all is as expected; 1 if a theorem was settled otherwise; 3 if one is just open."""
+        missed = {each.decision.verdict for each in self.theorems if not each.is_as_expected}
+        return 1 if missed & {Verdict.PROVED, Verdict.REFUTED} else 3 if missed else 0
+
+    def fields(self) -> dict[str, object]:
+        return {"as_expected": bool(self), "theorems": self.theorems}
+
+    def blocks(self) -> Iterator[Block]:
+        width = max(len(each.theorem.name) for each in self.theorems)
+        paths = dict.fromkeys(each.theorem.path for each in self.theorems)
+        for path in paths:
+            yield from [Heading(path)] * (len(paths) > 1)
+            own = (each for each in self.theorems if each.theorem.path == path)
+            yield Listing("\n".join(f"{e.theorem.name:<{width}}  {e.summary}" for e in own))
+        met = sum(each.is_as_expected for each in self.theorems)
+        yield Paragraph(
+            f"{met} of {counted(len(self.theorems), 'theorem')} got the expected verdict. "
+            "--only NAME shows one with its scope, and its proof or counterexample."
+        )
+
+    def to_latex(self) -> str:
+        """Return each theorem in full."""
+        return _InFull(self.theorems).to_latex()
+
+
+@dataclass(frozen=True)
+class _InFull(Result):
+    theorems: Sequence[JudgedTheorem]
+
+    def fields(self) -> dict[str, object]:
+        return {"theorems": self.theorems}
+
+    def blocks(self) -> Iterator[Block]:
+        for theorem, decision in self.theorems:
+            yield Heading(theorem.name)
+            yield from decision.blocks()
+
+
+def prove_theorems(
+    paths: str | PathLike[str] | Iterable[str | PathLike[str]],
+    *,
+    only: str | None = None,
+    timeout: object = DEFAULT_TIMEOUT,
+) -> Theorems:
+    """Prove or refute each theorem in some .claims files and folders, or `only` the one named.
+
+    Each theorem may take `timeout` seconds.
+    """
+    files = files_among([paths] if isinstance(paths, str | PathLike) else paths, ".claims")
+    theorems = [theorem for path in files for theorem in read_theorems(path)]
+    if only is not None:
+        names = [theorem.name for theorem in theorems]
+        if only not in names:
+            raise InvalidInput(f"No theorem is named {quoted(only)}. {suggestion(only, names)}")
+        if names.count(only) > 1:
+            raise InvalidInput(f"Several files have a theorem {only}. Give just one file.")
+        theorems = [theorems[names.index(only)]]
+    if not theorems:
+        raise InvalidInput("No theorem file is given.")
+    listed = counted_off(theorems, len(theorems), "Proving the theorems")
+    return Theorems([judged(theorem, timeout) for theorem in listed])
+
+
+def judged(theorem: Theorem, timeout: object = DEFAULT_TIMEOUT) -> JudgedTheorem:
+    with located(f"{theorem.path}, line {theorem.line}, {theorem.name}"):
+        return JudgedTheorem(theorem, prove(theorem.claim, timeout=timeout))
