@@ -22,34 +22,43 @@ from daexact._exact.sorting import sort_column
 from daexact._exact.vectors import Rationals
 from daexact.classes import Family, Hypothesis, Stumps
 
+_FEW_CATEGORIES, _MANY_COLUMNS = 5, 16
+
 
 class StumpCandidates(Candidates):
-    """An ordered column with gaps makes two lines: its missing rows lie last, and then first."""
+    """Columns become lines for the class of stumps, but for categories, which have a search here.
+
+    An ordered column with gaps makes two lines: its missing rows lie last, and then first. Many
+    columns of few categories are quicker as lines too: one category, the missing rows, the rest.
+    """
 
     def __init__(self, features: Sequence[Feature]) -> None:
         super().__init__(features)
-        self._unordered = [feature for feature in features if feature.categories is not None]
+        most = _FEW_CATEGORIES if len(features) > _MANY_COLUMNS else 0
+        self._unordered = [each for each in features if len(each.categories or ()) > most]
+        self._on_lines = [each for each in features if len(each.categories or ()) <= most]
         self._lines = [
-            (feature, shift)
-            for feature in features
-            if feature.categories is None
-            for shift in range(1 + (feature.gaps is not None))
+            (feature, variant)
+            for feature in self._on_lines
+            for variant in range((len(feature.categories or ()) or 1) + (feature.gaps is not None))
         ]
 
     @cached_property
     def _family(self) -> Family:
-        def line(feature: Feature, shift: int) -> NDArray[Any]:
-            if feature.gaps is None:
+        def line(feature: Feature, variant: int) -> NDArray[Any]:
+            if feature.is_plain:
                 return np.concatenate(feature.keys)
             levels, places = feature.ranking
-            return (places + shift) % (len(levels) + 1)
+            if feature.categories is None:
+                return (places + variant) % (len(levels) + 1)
+            return np.where(places == len(levels), 1, 2 * (places != variant)).astype(np.int8)
 
         return Stumps().on(Points([line(*each) for each in self._lines]))
 
     def widest(self, weights: RowWeights, profiles: Sequence[Profile]) -> tuple[Widest, Widest]:
         single = on_one_column(max(profiles, key=lambda each: each.dh))[0]
         pair = on_one_column(max(profiles, key=lambda each: each.hdh))[1]
-        if len(self.features) - len(self._unordered) > 1 and pair[0] < 1:
+        if len(self._on_lines) > 1 and pair[0] < 1:
             width, *members = self._family.best_pair(weights.gap.numerators)
             if (value := Fraction(width, weights.gap.denominator)) > pair[0]:
                 pair = value, list(map(self._worded, members))
@@ -84,14 +93,18 @@ class StumpCandidates(Candidates):
 
     def _worded(self, member: Hypothesis) -> Bands:
         found: dict[str, Any] = dict(member.parameters)
-        feature, shift = self._lines[found["feature"]]
-        if feature.gaps is None:
+        feature, variant = self._lines[found["feature"]]
+        if feature.is_plain:
             bands = Bands(feature, [found["threshold"]])
         else:
             stumps, passed = ColumnStumps.of(feature), int(found["threshold"]) + 1
             count = len(stumps.levels)
-            has_missing = passed > (0 if shift else count)
-            bands = stumps.stump(passed + count * has_missing)
+            if feature.categories is None:
+                bands = stumps.stump(passed + count * (passed > (0 if variant else count)))
+            else:
+                asked = (variant + 1) % (count + 1)  # The last line asks for no category.
+                bands = stumps.stump([0, asked, asked + count + 1, 0][passed])
+                bands = ~bands if passed == 3 else bands
         return ~bands if found["above"] else bands
 
     def _with_a_category(self, gap: Rationals, best: Widest) -> Widest:
@@ -101,7 +114,7 @@ class StumpCandidates(Candidates):
         """
         weights = gap.numerators
         columns = list(map(ColumnStumps.of, self._unordered))
-        columns += [ColumnStumps.of(each) for each in self.features if each.categories is None]
+        columns += map(ColumnStumps.of, self._on_lines)
         totals = [stumps.totals(stumps.tally(weights)) for stumps in columns]
         reaches = [int(abs(each).max()) for each in totals]
         count = sum(map(len, totals[: len(self._unordered)]))

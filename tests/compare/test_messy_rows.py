@@ -1,6 +1,7 @@
 """Missing cells, categories, weights and absent labels, against the definitions."""
 
 from fractions import Fraction
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import daexact as dx
+from daexact._compare import stumps
 from daexact.report.figures import rendered
 from tests.compare import twins
 
@@ -62,7 +64,17 @@ def are_written_alike(both):
 @settings(max_examples=120)
 @given(data=st.data())
 def test_everything_agrees_with_its_definition(name, data):
-    both = data.draw(samples(name))
+    check_against_twin(data.draw(samples(name)), name)
+
+
+@settings(max_examples=120)
+@given(both=samples("stumps"), few=st.integers(2, 4))
+def test_categories_as_lines_agree_with_the_definition(both, few):
+    with patch.multiple(stumps, _MANY_COLUMNS=0, _FEW_CATEGORIES=few):
+        check_against_twin(both, "stumps")
+
+
+def check_against_twin(both, name):
     assume(name != "table" or are_written_alike(both))
     if name == "table" and len({x for rows in both for row in rows for x in row[:-1]} - {None}) > 2:
         groups = (
