@@ -41,6 +41,7 @@ from ._quantities.risks import min_risk as min_risk
 from ._quantities.risks import minimisers as minimisers
 from ._quantities.risks import risk as risk
 from ._quantities.transport import TransportPlan as TransportPlan
+from ._recheck import recheck as recheck
 from ._search import Search as Search
 from ._search import SearchInterrupted as SearchInterrupted
 from ._search import search as search
@@ -58,7 +59,6 @@ from .catalogue import rank_bounds as rank_bounds
 from .catalogue import worlds as worlds
 from .certificates import Certificate as Certificate
 from .certificates import Recheck as Recheck
-from .certificates import recheck as recheck
 from .checking import CaseChecks as CaseChecks
 from .checking import check as check
 from .checking import check_cases as check_cases

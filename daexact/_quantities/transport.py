@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from daexact import limits
 from daexact._budget import checkpoint, counted_off
-from daexact._exact.linear import Constraint, maximise
+from daexact._exact.constraints import Constraint
 from daexact._exact.points import Points
 from daexact._exact.vectors import Ints, Rationals, magnitude, sized_for
 from daexact._model.case import Case
@@ -222,6 +222,8 @@ def _cheapest(costs: Ints, supply: Ints, demand: Ints) -> tuple[Moves, Rationals
         for route in routes:
             meeting[route[0]][route] = meeting[len(rows) + route[1]][route] = 1
         amounts = [*supply.tolist(), *demand.tolist()]
+        from daexact._exact.linear import maximise  # Rechecking a proof must load no solver.
+
         best = maximise(
             {route: -int(costs[route]) for route in routes},
             [

@@ -88,6 +88,7 @@ class EveryCase(Reach):
         parts = [] if self.sources is None else [f"with {counted(self.sources, 'source')}"]
         parts += [", and ".join(self._losses(claim))]
         parts += ["for every finite class, domain and distribution"]
+        parts += ["for any one sample of one draw or more from each domain"] * claim.is_sampled
         if verdict == Verdict.INAPPLICABLE:
             parts.insert(0, "nothing meets the premises")
         elif verdict == Verdict.UNKNOWN:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from daexact._claims.checking import Exhibit
+from daexact._check.result import Exhibit
 from daexact._display.blocks import Block, Cell, Paragraph, Sheet
 from daexact._display.result import Result
 from daexact._model.case import Case

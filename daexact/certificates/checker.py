@@ -5,12 +5,13 @@ from math import gcd
 
 from daexact import limits
 from daexact._budget import checkpoint
-from daexact._claims import tree
 from daexact._exact.constraints import Constraint, is_contradiction
+from daexact._language.claim import Claim
+from daexact._language.obligations import Obligation
 from daexact.certificates.facts import fact
 from daexact.certificates.format import Argument, Exclusion, Split, Step
-from daexact.certificates.formulas import Atom, Either, Proposition, asserted
-from daexact.certificates.goals import Event, Goal, failures
+from daexact.certificates.formulas import Either, Inequality, Proposition, asserted
+from daexact.certificates.goals import Encoding
 from daexact.certificates.theories import FOR_ANY_LOSS, Theory
 from daexact.errors import quoted
 
@@ -34,28 +35,25 @@ class Checker:
     def __init__(self, theory: Theory) -> None:
         self.theory = theory
         self.is_for_any_loss = True
-        """Whether nothing checked so far needs binary functions or zero-one loss."""
+        """Whether no step so far needs binary functions or zero-one loss."""
         self._terms = 0
 
-    def check_claim(self, claim: tree.Claim, exclusions: Sequence[Exclusion]) -> None:
+    def check_claim(self, claim: Claim, exclusions: Sequence[Exclusion]) -> None:
         """Raise `Rejected` unless the claim is shown never to be false or undefined."""
-        events = list(failures(claim))
-        if len(events) != len(exclusions):
+        if (ways := len(claim.obligations)) != len(exclusions):
             raise Rejected(
-                f"the claim can fail in {len(events)} ways, but the proof treats {len(exclusions)}"
+                f"the claim can fail in {ways} ways, but the proof treats {len(exclusions)}"
             )
-        for event, exclusion in zip(events, exclusions, strict=True):
-            self.check_event(claim, event, exclusion)
+        for obligation, exclusion in zip(claim.obligations, exclusions, strict=True):
+            self.check(claim, obligation, exclusion)
 
-    def check_event(self, claim: tree.Claim, event: Event, exclusion: Exclusion) -> None:
-        """Raise `Rejected` unless the event is shown to be impossible."""
-        if any(isinstance(n, tree.Divergence) and n.name in ("tv", "dh") for n in tree.walk(claim)):
-            self.is_for_any_loss = False
+    def check(self, claim: Claim, obligation: Obligation, exclusion: Exclusion) -> None:
+        """Raise `Rejected` unless the obligation is shown to hold on every case."""
         for frame in exclusion.frames:
             limits.FRAME_FUNCTIONS.enforce(len(frame), "The proof")
-        goal = Goal(claim, event, self.theory)
-        self._spend(_TERMS_PER_STEP * goal.steps)
-        nodes = dict(enumerate(goal.nodes))
+        encoding = Encoding(claim, obligation, self.theory)
+        self._spend(_TERMS_PER_STEP * encoding.steps)
+        nodes = dict(enumerate(encoding.nodes))
 
         def follow(argument: Argument, case: Proposition, before: frozenset[Proposition]) -> None:
             known = before.union(asserted(case))
@@ -81,17 +79,17 @@ class Checker:
 
         def constraint(step: Step, known: frozenset[Proposition]) -> Constraint:
             match step.name:
-                case ("claim", n) if isinstance(atom := nodes.get(n), Atom) and atom in known:
+                case ("claim", n) if isinstance(atom := nodes.get(n), Inequality) and atom in known:
                     found: Constraint | None = atom.constraint
                 case _:
-                    found = fact(step.name, goal, exclusion.frames)
+                    found = fact(step.name, encoding, exclusion.frames)
             if found is None:
                 raise Rejected(f"the step {quoted(list(step.name))} is not known to hold there")
             self.is_for_any_loss &= step.name[0] in FOR_ANY_LOSS
             self._spend(len(found.terms) * (1 + step.weight.numerator.bit_length() // 256))
             return found
 
-        follow(exclusion.argument, goal.formula, frozenset())
+        follow(exclusion.argument, encoding.formula, frozenset())
 
     def _spend(self, terms: int) -> None:
         self._terms += terms

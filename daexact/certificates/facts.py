@@ -9,22 +9,22 @@ from typing import TypeAlias
 
 from daexact._exact.constraints import Constraint, Rational
 from daexact.certificates.formulas import Name, gathered, risk, total_variation
-from daexact.certificates.goals import Goal
+from daexact.certificates.goals import Encoding
 
-Frame: TypeAlias = Sequence[str]
+PatternTable: TypeAlias = Sequence[str]
 """Some functions. Bit t of a pattern says whether function t + 1 differs from function 0."""
 
 
-def fact(name: Name, goal: Goal, frames: Sequence[Frame]) -> Constraint | None:
+def fact(name: Name, encoding: Encoding, frames: Sequence[PatternTable]) -> Constraint | None:
     """Return the fact with this name, or None if there is none."""
-    premises = dict(enumerate(goal.premises))
-    if not goal.theory.allows(name[0]):
+    premises = dict(enumerate(encoding.premises))
+    if not encoding.theory.allows(name[0]):
         return None
     match name:
         case ("nonnegative", "risk" | "tv" | "mass" | "surplus", *_):
             return _at_most([(name[1:], -1)], 0)
         case ("triangle", int(k), str(a), str(b), str(c)):
-            beta = goal.theory.triangle_factor
+            beta = encoding.theory.triangle_factor
             detour = [(risk(k, a, b), -beta), (risk(k, b, c), -beta)]
             return _at_most([(risk(k, a, c), 1), *detour], 0)
         case ("premise", int(n), str(a), str(b)) if n in premises:
@@ -48,7 +48,7 @@ def fact(name: Name, goal: Goal, frames: Sequence[Frame]) -> Constraint | None:
     return None
 
 
-def patterns(frame: Frame) -> range:
+def patterns(frame: PatternTable) -> range:
     return range(1 << max(len(frame) - 1, 0))
 
 
@@ -58,7 +58,7 @@ def differs(pattern: int, position: int) -> int:
 
 
 def _pattern_fact(
-    name: Name, f: int, frame: Frame, premises: dict[int, Constraint]
+    name: Name, f: int, frame: PatternTable, premises: dict[int, Constraint]
 ) -> Constraint | None:
     """`mass` is a domain's mass on a pattern; `surplus` is how far one exceeds another, or 0."""
     match name:

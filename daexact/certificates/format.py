@@ -17,7 +17,7 @@ from daexact._storage import read_text, write_file
 from daexact.certificates.formulas import Name
 from daexact.errors import InvalidInput, located, quoted
 
-FORMAT = 1
+FORMAT = 2
 _KIND = "daexact certificate"
 _JSON_NAMES = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(/[0-9]+)?")
@@ -31,7 +31,7 @@ class Step(NamedTuple):
     name: Name
 
 
-class Sum(NamedTuple):
+class WeightedSum(NamedTuple):
     """Steps whose weighted sum is a false statement about numbers."""
 
     steps: Sequence[Step]
@@ -44,7 +44,7 @@ class Split(NamedTuple):
     cases: Sequence[Argument]
 
 
-Argument: TypeAlias = Sum | Split
+Argument: TypeAlias = WeightedSum | Split
 
 
 class Exclusion(NamedTuple):
@@ -58,8 +58,9 @@ class Exclusion(NamedTuple):
 class Certificate(ExactRepr):
     """A proof of `claim`, to be checked by `recheck`.
 
-    `proofs` has, for each setting of the constants, an exclusion for each way of failing.
+    `proofs` has, for each setting of the constants, an exclusion for each obligation.
     `example` is the text of a case that meets the premises at setting number `example_setting`.
+    The proofs of `format` 1 number their constraints in another way, and cannot be checked.
     """
 
     claim: str
@@ -68,11 +69,12 @@ class Certificate(ExactRepr):
     proofs: Sequence[Sequence[Exclusion]] = field(repr=False)
     example: str = field(repr=False)
     example_setting: int = field(default=0, repr=False)
+    format: int = field(default=FORMAT, repr=False)
 
     def to_json(self) -> dict[str, Any]:
         return {
             "kind": _KIND,
-            "format": FORMAT,
+            "format": self.format,
             "claim": self.claim,
             "constants": {k: list(map(fraction_text, v)) for k, v in self.constants.items()},
             "beta": None if self.beta is None else fraction_text(self.beta),
@@ -104,8 +106,8 @@ class Certificate(ExactRepr):
     def from_json(cls, contents: object) -> Certificate:
         if not isinstance(contents, dict) or contents.get("kind") != _KIND:
             raise InvalidInput("is not a certificate. `daexact prove --certificate` writes one.")
-        if (version := _entry(contents, "format", int)) != FORMAT:
-            raise InvalidInput(f"has format {quoted(version)}; this version reads format {FORMAT}.")
+        if (version := _entry(contents, "format", int)) not in (1, FORMAT):
+            raise InvalidInput(f"has format {quoted(version)}; this version reads formats 1 and 2.")
         example = _entry(contents, "example", str)
         limits.EXAMPLE_CHARACTERS.enforce(len(example), "example")
         has_beta = contents.get("beta") is not None
@@ -122,11 +124,12 @@ class Certificate(ExactRepr):
             ],
             example,
             _entry(contents, "example_setting", int),
+            version,
         )
 
 
 def _written(argument: Argument) -> dict[str, Any]:
-    if isinstance(argument, Sum):
+    if isinstance(argument, WeightedSum):
         return {"steps": [[fraction_text(weight), *name] for weight, name in argument.steps]}
     return {"split": argument.alternative, "cases": list(map(_written, argument.cases))}
 
@@ -142,7 +145,9 @@ def _exclusion(table: dict[str, Any]) -> Exclusion:
 def _argument(table: dict[str, Any], depth: int) -> Argument:
     limits.PROOF_DEPTH.enforce(depth, "The proof")
     if "split" not in table:
-        return Sum([_step(_typed(step, list, "steps")) for step in _entry(table, "steps", list)])
+        return WeightedSum(
+            [_step(_typed(step, list, "steps")) for step in _entry(table, "steps", list)]
+        )
     cases = (_typed(case, dict, "cases") for case in _entry(table, "cases", list))
     return Split(_entry(table, "split", int), [_argument(case, depth + 1) for case in cases])
 

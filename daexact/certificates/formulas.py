@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from daexact._claims.tree import Node
 from daexact._exact.constraints import Constraint, Rational
+from daexact._language.core import Expr
 
 Name: TypeAlias = tuple[Any, ...]
 """Names a variable or a fact: its kind, then domains' numbers and functions' names."""
@@ -19,12 +19,12 @@ EVERYWHERE = -1
 class Reason(NamedTuple):
     """Where a constraint comes from. It is for the reader, and plays no part in a check."""
 
-    kind: Literal["denial", "premise", "pick", "attained", "definition"]
-    subject: Node | None = None
+    kind: Literal["denial", "premise", "pick", "attained", "definition", "case", "sample"]
+    subject: Name | Expr | None = None
 
 
 @dataclass(frozen=True, eq=False)
-class Atom:
+class Inequality:
     constraint: Constraint
     reason: Reason
 
@@ -39,7 +39,7 @@ class Either:
     parts: tuple[Proposition, ...]
 
 
-Proposition: TypeAlias = Atom | Both | Either
+Proposition: TypeAlias = Inequality | Both | Either
 TRUE, FALSE = Both(()), Either(())
 
 
@@ -54,7 +54,7 @@ def joined(needs_all: bool, parts: Iterable[Proposition]) -> Proposition:
     return Both(kept) if needs_all else Either(kept)
 
 
-def asserted(formula: Proposition, *, in_any_case: bool = False) -> list[Atom | Either]:
+def asserted(formula: Proposition, *, in_any_case: bool = False) -> list[Inequality | Either]:
     """List the atoms and alternatives that a formula states, or that any of its cases does."""
     found: dict[Proposition, None] = {}
     pending = [formula]

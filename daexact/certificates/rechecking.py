@@ -1,33 +1,34 @@
 """Rechecking a whole certificate, and saying what it covers."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from os import PathLike
 
 from daexact._budget import counted_off
-from daexact._claims.evaluator import Evaluator
-from daexact._claims.outcomes import verdict_on
-from daexact._claims.outline import outline
-from daexact._claims.settings import settings, with_setting
+from daexact._check.check import checked
 from daexact._display.blocks import Block, Paragraph
+from daexact._language.claim import Claim
 from daexact._model.case_reader import loads
 from daexact._verdicts.judgement import Judgement
-from daexact._verdicts.reach import EveryCase
-from daexact._verdicts.scope import Scope
+from daexact._verdicts.reach import EveryCase, NoCase
 from daexact._verdicts.verdict import Verdict
 from daexact.certificates.checker import Checker, Rejected
-from daexact.certificates.format import Certificate
-from daexact.certificates.terms import Outside
-from daexact.certificates.theories import theory_for
+from daexact.certificates.conjecture import Conjecture
+from daexact.certificates.format import FORMAT, Certificate
+from daexact.certificates.linear_forms import Outside
 from daexact.errors import located, quoted
 
 
 @dataclass(frozen=True)
 class Recheck(Judgement):
-    """The verdict is `proved`, or `unknown` if the certificate is rejected for `reason`."""
+    """The verdict is `proved`, or `unknown` if the certificate is rejected for `reason`.
+
+    If `proved_afresh`, the certificate has format 1, and it was its claim that was proved again.
+    """
 
     reason: str = ""
+    proved_afresh: bool = False
 
     @property
     def every_metric_loss(self) -> bool:
@@ -38,14 +39,21 @@ class Recheck(Judgement):
         return {
             **super().fields(),
             "accepted": bool(self),
+            "proved_afresh": self.proved_afresh,
             "reason": self.reason or None,
             "every_metric_loss": self.every_metric_loss,
         }
 
     def blocks(self) -> Iterator[Block]:
         yield from super().blocks()
-        verdict = "accepted" if self else f"rejected: {self.reason}"
-        yield Paragraph(f"The certificate is {verdict}.")
+        if self.proved_afresh:
+            yield Paragraph(
+                "The certificate has format 1, so its own steps were not checked. Its claim was "
+                "proved afresh, and that proof is accepted."
+            )
+        else:
+            verdict = "accepted" if self else f"rejected: {self.reason}"
+            yield Paragraph(f"The certificate is {verdict}.")
 
 
 def recheck(
@@ -57,52 +65,65 @@ def recheck(
     """Check a certificate, or the file that holds one, in rationals and with no solver.
 
     With `claim` or `constants`, it must also be the certificate of that claim, at those values.
+    One of format 1 needs the prover, and so `daexact.recheck`.
     """
+    return judged(certificate, claim, constants, accept)
+
+
+def judged(
+    certificate: Certificate | str | PathLike[str],
+    claim: str | None,
+    constants: Mapping[str, object] | None,
+    judge: Callable[[Certificate], Recheck],
+) -> Recheck:
+    """Hold a certificate to a claim and constants, and then leave it to a judge."""
     place = "The certificate" if isinstance(certificate, Certificate) else certificate
     if not isinstance(certificate, Certificate):
         certificate = Certificate.load(certificate)
     with located(place):
-        own_settings = settings(certificate.constants)
-        theory = theory_for(certificate.beta)
-        own = theory.parse(certificate.claim, own_settings[0])
-    wanted_settings = settings(constants) if constants else own_settings
-    wanted = own
-    if claim is not None:
-        words = re.findall(r"\w+", claim) if isinstance(claim, str) else []
-        names = [name for name in wanted_settings[0] if constants or name in words]
-        wanted = theory.parse(claim, names)
+        wanted = own = Conjecture.read(certificate.claim, certificate.constants, certificate.beta)
+    if claim is not None or constants:
+        text = certificate.claim if claim is None else claim
+        words = re.findall(r"\w+", text) if isinstance(text, str) else []
+        stored = {name: values for name, values in certificate.constants.items() if name in words}
+        wanted = Conjecture.read(text, constants or stored, certificate.beta)
     try:
-        if wanted.statements != own.statements:
-            raise Rejected(f"it is for another claim, {quoted(own.text)}")
-        if {frozenset(s.items()) for s in wanted_settings} != {
-            frozenset(s.items()) for s in own_settings
+        if _meaning(wanted.claim) != _meaning(own.claim):
+            raise Rejected(f"it is for another claim, {quoted(own.claim.text)}")
+        if {frozenset(s.items()) for s in wanted.settings} != {
+            frozenset(s.items()) for s in own.settings
         }:
             raise Rejected("it is for other values of the constants")
         with located(place):
-            return accept(certificate)
+            return judge(certificate)
     except (Rejected, Outside) as reason:
-        return Recheck(Verdict.UNKNOWN, Scope(outline(wanted)), str(reason))
+        return Recheck(Verdict.UNKNOWN, wanted.scope(NoCase()), str(reason))
+
+
+def _meaning(claim: Claim) -> object:
+    return [(each.is_guard, each.expressions) for each in (*claim.obligations, claim.reach)]
 
 
 def accept(certificate: Certificate) -> Recheck:
     """Return what a certificate proves, or raise `Rejected`."""
-    combinations = settings(certificate.constants)
-    theory = theory_for(certificate.beta)
-    claim = theory.parse(certificate.claim, combinations[0])
-    if len(combinations) != len(certificate.proofs):
+    if certificate.format != FORMAT:
+        raise Rejected("it has format 1, whose claim `daexact.recheck` proves afresh")
+    conjecture = Conjecture.read(certificate.claim, certificate.constants, certificate.beta)
+    settings = conjecture.settings
+    if len(settings) != len(certificate.proofs):
         raise Rejected("it does not have one proof for each setting of the constants")
-    checker = Checker(theory)
-    proofs = zip(combinations, certificate.proofs, strict=True)
-    for setting, exclusions in counted_off(proofs, len(combinations), "Rechecking"):
-        checker.check_claim(with_setting(claim, setting), exclusions)
+    checker = Checker(conjecture.theory)
+    proofs = zip(settings, certificate.proofs, strict=True)
+    for setting, exclusions in counted_off(proofs, len(settings), "Rechecking"):
+        checker.check_claim(conjecture.plain(setting), exclusions)
     with located("example"):
         example = loads(certificate.example)
-    if not 0 <= certificate.example_setting < len(combinations):
+    if not 0 <= certificate.example_setting < len(settings):
         raise Rejected("its example is for none of the settings")
-    at_example = with_setting(claim, combinations[certificate.example_setting])
-    if not theory.reach().covers(example.loss):
+    if not conjecture.reach().covers(example.loss):
         raise Rejected("its example has a loss that the proof does not cover")
-    if verdict_on(Evaluator(example), at_example) != Verdict.HOLDS:
+    at_example = [settings[certificate.example_setting]]
+    if checked(example, conjecture.claim, at_example).verdict != Verdict.HOLDS:
         raise Rejected("its example does not meet the premises")
-    reach = theory.reach(is_for_any_loss=checker.is_for_any_loss)
-    return Recheck(Verdict.PROVED, Scope(outline(claim), reach, combinations))
+    reach = conjecture.reach(is_for_any_loss=checker.is_for_any_loss)
+    return Recheck(Verdict.PROVED, conjecture.scope(reach))

@@ -1,15 +1,12 @@
 """The losses that a proof is about: which facts it may use, and which cases it then reaches."""
 
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
-from daexact._claims.parser import parse
-from daexact._claims.tree import Claim
 from daexact._display.numbers import short_text
+from daexact._language.primitives import WELL_LABELLED
 from daexact._model.loss import Loss
 from daexact._verdicts.reach import EveryCase
 from daexact.errors import InvalidInput
@@ -23,6 +20,8 @@ _GREATEST_POWER = 64
 class Theory(ABC):
     is_binary: ClassVar[bool]
     """Whether every function may be taken to be 0 or 1. Patterns then decide the fragment."""
+    granted: ClassVar[frozenset[str]]
+    """The primitives that are true on every case that it is about."""
 
     @property
     @abstractmethod
@@ -41,9 +40,6 @@ class Theory(ABC):
     def reach(self, *, is_for_any_loss: bool = False) -> EveryCase:
         """Return the cases that a proof covers, given whether all its steps hold for any loss."""
 
-    def parse(self, text: str, constants: Collection[str]) -> Claim:
-        return parse(text, constants)
-
     def other_losses(self) -> list[Loss]:
         """Return losses beside zero-one loss, under which to look for a counterexample."""
         return []
@@ -54,6 +50,7 @@ class TwoLabels(Theory):
     """Zero-one loss on two labels, which may be noisy."""
 
     is_binary = True
+    granted = WELL_LABELLED
 
     @property
     def beta(self) -> None:
@@ -72,6 +69,7 @@ class TriangleLosses(Theory):
 
     factor: Fraction
     is_binary = False
+    granted = frozenset({"known"})
 
     @property
     def beta(self) -> Fraction:
@@ -82,11 +80,6 @@ class TriangleLosses(Theory):
 
     def reach(self, *, is_for_any_loss: bool = False) -> EveryCase:
         return EveryCase(labels=None, triangle=self.factor)
-
-    def parse(self, text: str, constants: Collection[str]) -> Claim:
-        """Read hdh as disc. The first reading reports any slip in the user's own words."""
-        parse(text, constants)
-        return parse(re.sub(r"\bhdh\b", "disc", text), constants)
 
     def other_losses(self) -> list[Loss]:
         """Return absolute loss, and twice over the greatest power in halves that is covered."""

@@ -2,7 +2,7 @@
 
 import click
 
-from daexact.certificates import recheck
+from daexact._recheck import recheck
 from daexact.cli.common import claim_text, finish, json_option, set_option
 
 

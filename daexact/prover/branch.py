@@ -1,4 +1,4 @@
-"""Deciding a goal's formula by splitting cases, with a linear programme for each."""
+"""Deciding an encoding's formula by splitting cases, with a linear programme for each."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from daexact._budget import checkpoint
 from daexact._exact.constraints import Constraint, Rational, Vector, consequence, dot, magnitude
 from daexact._exact.linear import Programme, maximise
 from daexact.certificates.facts import fact
-from daexact.certificates.format import Argument, Exclusion, Split, Step, Sum
-from daexact.certificates.formulas import Atom, Both, Either, Name, Proposition, asserted
-from daexact.certificates.goals import Goal
+from daexact.certificates.format import Argument, Exclusion, Split, Step, WeightedSum
+from daexact.certificates.formulas import Both, Either, Inequality, Name, Proposition, asserted
+from daexact.certificates.goals import Encoding
 from daexact.prover.fact_sets import FactSet
 
 _MARGIN = ("value", "#margin")
@@ -53,22 +53,24 @@ class Impossible(NamedTuple):
 
 
 class Brancher:
-    """The rows are the `optional` constraints, then the goal's atoms, then the chosen facts."""
+    """The rows are the `optional` constraints, then the encoding's atoms, then the chosen facts."""
 
-    def __init__(self, goal: Goal, fact_set: FactSet, optional: Sequence[Constraint] = ()) -> None:
-        self.goal, self.fact_set = goal, fact_set
+    def __init__(
+        self, encoding: Encoding, fact_set: FactSet, optional: Sequence[Constraint] = ()
+    ) -> None:
+        self.encoding, self.fact_set = encoding, fact_set
         self.rows = list(optional)
         self._names: list[Name] = [()] * len(optional)
         self._row_of: dict[Proposition, int] = {}
-        for number, node in enumerate(goal.nodes):
-            if isinstance(node, Atom):
+        for number, node in enumerate(encoding.nodes):
+            if isinstance(node, Inequality):
                 self._row_of[node] = len(self.rows)
                 self.rows.append(node.constraint)
                 self._names.append(("claim", number))
         self._first_fact = len(self.rows)
         for name in fact_set.facts:
             checkpoint()
-            found = fact(name, goal, fact_set.frames)
+            found = fact(name, encoding, fact_set.frames)
             assert found is not None
             self.rows.append(found)
             self._names.append(name)
@@ -83,20 +85,22 @@ class Brancher:
 
     def run(self, optional: Collection[int] = ()) -> Model | Impossible:
         """Decide the formula together with the optional constraints at these positions."""
-        return self._explore(self.goal.formula, frozenset(optional), [], 0)
+        return self._explore(self.encoding.formula, frozenset(optional), [], 0)
 
     def exclusion(self, found: Impossible, *, shortest: bool) -> Exclusion:
         """Write an impossibility as a certificate does, if asked with the least weight of steps."""
-        numbers = {node: number for number, node in enumerate(self.goal.nodes)}
+        numbers = {node: number for number, node in enumerate(self.encoding.nodes)}
 
         def written(part: Impossible, case: Proposition, before: frozenset[int]) -> Argument:
-            known = before.union(self._row_of[n] for n in asserted(case) if isinstance(n, Atom))
+            known = before.union(
+                self._row_of[n] for n in asserted(case) if isinstance(n, Inequality)
+            )
             if part.split is None:
                 return self._sum(self._lightest(known) if shortest else part.weights)
             cases = zip(part.cases, part.split.parts, strict=True)
             return Split(numbers[part.split], [written(*pair, known) for pair in cases])
 
-        return Exclusion(written(found, self.goal.formula, frozenset()), self.fact_set.frames)
+        return Exclusion(written(found, self.encoding.formula, frozenset()), self.fact_set.frames)
 
     def _explore(
         self, case: Proposition, before: frozenset[int | Either], pending: list[Either], depth: int
@@ -141,7 +145,9 @@ class Brancher:
             self._learnt.append(Impossible(needs, weights))
             return self._learnt[-1]
         reading = _Reading(solution.primal, 0)
-        return reading.missed(pending) or Model(solution.primal, reading.atoms(self.goal.formula))
+        return reading.missed(pending) or Model(
+            solution.primal, reading.atoms(self.encoding.formula)
+        )
 
     def _lightest(self, atoms: Collection[int]) -> Mapping[int, Rational]:
         """Find the contradiction with the least total weight, which has few steps."""
@@ -163,7 +169,7 @@ class Brancher:
         best = maximise(costs, constraints).primal
         return {row: w for row in rows if (w := best.get((row, 1), 0) - best.get((row, -1), 0))}
 
-    def _sum(self, weights: Mapping[int, Rational]) -> Sum:
+    def _sum(self, weights: Mapping[int, Rational]) -> WeightedSum:
         total = consequence((weight, self.rows[row]) for row, weight in weights.items())
         assert total is not None
         named = [(weight, self._names[row]) for row, weight in weights.items()]
@@ -171,7 +177,7 @@ class Brancher:
         scale = Fraction(
             lcm(*(w.denominator for w, _ in named)), gcd(*(w.numerator for w, _ in named))
         )
-        return Sum([Step(weight * scale, name) for weight, name in named])
+        return WeightedSum([Step(weight * scale, name) for weight, name in named])
 
 
 class _Reading:
@@ -195,11 +201,11 @@ class _Reading:
                 stated = asserted(next(filter(self._is_true, node.parts)))
                 pending += [part for part in stated if part not in nodes]
                 nodes |= dict.fromkeys(stated)
-        return [node.constraint for node in nodes if isinstance(node, Atom)]
+        return [node.constraint for node in nodes if isinstance(node, Inequality)]
 
     def _is_true(self, formula: Proposition) -> bool:
         if formula not in self._truths:
-            if isinstance(formula, Atom):
+            if isinstance(formula, Inequality):
                 terms, relation, bound = formula.constraint
                 slack = bound * self._scale - dot(terms, self._point)
                 truth = slack > self._tolerance if relation == "<" else slack >= -self._tolerance

@@ -3,23 +3,25 @@
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, pairwise, permutations, product
-from math import comb
 from typing import Any
 
 from daexact._budget import OutOfTime, checkpoint
-from daexact._claims import tree
-from daexact._claims.builtins import written_out
-from daexact._claims.settings import Setting, with_setting
 from daexact._exact.constraints import Rational
+from daexact._exact.counting import vector_count
+from daexact._language import core
+from daexact._language.claim import Claim, Setting
+from daexact._language.core import Bind, Const, Op, Sort
+from daexact._language.universe import Universe
 from daexact._model.loss import ZERO_ONE
 from daexact._verdicts.reach import Listed, TriedCases
 from daexact._verdicts.verdict import Verdict
-from daexact.certificates.theories import Theory
+from daexact.certificates.conjecture import Conjecture
 from daexact.classes import Table
-from daexact.errors import TooLarge
+from daexact.errors import InvalidInput
 from daexact.prover.shrink import distributions
 from daexact.prover.small_cases import Rows, SmallCase
 
@@ -30,24 +32,31 @@ _BINDINGS = 600
 _SWEPT_ROWS = {2: 4, 3: 4, 4: 3}  # By the number of points.
 _SWEPT_DENOMINATORS = (12, 6, 4, 2)
 _SWEPT_INSTANCES = 2_000_000
+_METRIC = ("dist", "transport")
 
 
 class Hunt:
     """Looks for a case with a wanted verdict, and keeps the first case seen with each verdict.
 
-    Each case is tried at every setting. The cases, and their order, are always the same.
+    Each case is tried at every setting. The cases, and their order, are always the same. For a
+    claim that needs values or samples, only the leads are tried.
     """
 
-    def __init__(self, claim: tree.Claim, combinations: Sequence[Setting], theory: Theory) -> None:
-        self._claim_at = cache(lambda position: with_setting(claim, combinations[position]))
-        self._positions = range(len(combinations))
+    def __init__(self, conjecture: Conjecture) -> None:
+        self.conjecture, claim = conjecture, conjecture.claim
+        self._claim_at = cache(lambda position: claim.at(conjecture.settings[position]))
+        self._positions = range(len(conjecture.settings))
         self.seen: dict[Verdict | None, tuple[int, SmallCase]] = {}
         """For each verdict, the position of a setting and a case that give it."""
-        nodes = list(tree.walk(written_out(claim)))
         self._domains = claim.domain_count
-        self._labelled = sorted({n.domain for n in nodes if isinstance(n, tree.Labeling)})
-        self._losses = theory.other_losses()
-        self._is_binary = any(getattr(n, "name", "") == "dh" for n in tree.walk(claim))
+        self.labelled = _labelled(claim)
+        self._losses = conjecture.theory.other_losses()
+        self._is_binary = "binary" in claim.uses
+        self._can_draw = not claim.is_sampled and all(
+            name in claim.constants and over not in (core.X, core.H)
+            for name, over in claim.unknowns.items()
+        )
+        self.can_list = self._can_draw and _is_listable(conjecture)
         variables = len(claim.free) + _loop_depth(claim)
         affordable = (n for n in range(_MOST_ROWS, 2, -1) if n**variables <= _BINDINGS)
         self.most_rows = next(affordable, 2)
@@ -57,7 +66,7 @@ class Hunt:
     def run(
         self, wanted: Verdict, draws: int | None = None, leads: Iterable[SmallCase] | None = None
     ) -> tuple[int, SmallCase] | None:
-        """`leads` are promising cases, which are tried in place of the list on two points."""
+        """`leads` are promising cases, which under zero-one loss replace the list on two points."""
         try:
             for small in self._cases(draws or _DRAWS, leads):
                 for position in self._positions:
@@ -80,18 +89,19 @@ class Hunt:
         return TriedCases(listed, self._drawn, _MOST_POINTS, self.most_rows, has_others)
 
     def _cases(self, draws: int, leads: Iterable[SmallCase] | None) -> Iterator[SmallCase]:
-        for points in (1, 2) if leads is None else (1,):
+        sizes = (1, 2) if leads is None or self._losses else (1,)
+        for points in sizes if self.can_list else ():
             denominator = points
             classes = 2**2**points - 1
-            masses = comb(denominator + points - 1, denominator) ** self._domains
-            if classes * masses * 2 ** (points * len(self._labelled)) > _LISTED_CASES:
+            masses = vector_count(denominator, points) ** self._domains
+            if classes * masses * 2 ** (points * len(self.labelled)) > _LISTED_CASES:
                 break
             yield from self._every(points, denominator)
             if None not in self.seen:  # No case was too much for the evaluator.
                 self._listed = [Listed(points, denominator)]
         yield from leads or ()
         generator = random.Random(0)
-        for index in range(draws):
+        for index in range(draws if self._can_draw else 0):
             yield self._draw(generator, 1 + index * _MOST_POINTS // draws)
             self._drawn = index + 1
 
@@ -100,13 +110,13 @@ class Hunt:
         sizes = range(1, len(functions) + 1)
         for rows in (rows for size in sizes for rows in combinations(functions, size)):
             for masses in product(distributions(points, denominator), repeat=self._domains):
-                for chosen in product(functions, repeat=len(self._labelled)):
+                for chosen in product(functions, repeat=len(self.labelled)):
                     small = SmallCase(masses, self._labels(chosen, points), rows)
                     if small[:3] <= small.on(range(points)[::-1])[:3]:  # Skip mirror images.
                         yield small
 
     def _labels(self, chosen: Sequence[tuple[Rational, ...]], points: int) -> Rows:
-        given = dict(zip(self._labelled, chosen, strict=True))
+        given = dict(zip(self.labelled, chosen, strict=True))
         return tuple(given.get(k, (0,) * points) for k in range(self._domains))
 
     def _draw(self, generator: random.Random, most_points: int) -> SmallCase:
@@ -132,7 +142,7 @@ class Hunt:
         rows = sorted({function(1 if self._is_binary else top) for _ in range(size)})
         labels = [
             generator.choice(rows) if generator.random() < 0.3 else function(top)
-            for _ in self._labelled
+            for _ in self.labelled
         ]
         masses = [distribution() for _ in range(self._domains)]
         if generator.random() < 0.3:
@@ -142,27 +152,49 @@ class Hunt:
         return SmallCase(tuple(masses), self._labels(labels, points), tuple(rows), loss)
 
 
-def _loop_depth(node: tree.Node) -> int:
-    return len(getattr(node, "variables", ())) + max(map(_loop_depth, node.children()), default=0)
+def _is_listable(conjecture: Conjecture) -> bool:
+    """Say whether masses, labels and a class are all that there is to choose in a case."""
+    claim = conjecture.claim
+    has_one_k = conjecture.sources is not None or not claim.is_about_any_sources
+    stated = replace(claim.universe, sources=None, labels=None, has_triangle=False)
+    has_two_labels = claim.universe.is_binary or not conjecture.theory.is_binary
+    return has_one_k and has_two_labels and stated == Universe() and claim.uses.isdisjoint(_METRIC)
+
+
+def _labelled(claim: Claim) -> list[int]:
+    """Return the domains whose labels a claim may read."""
+    parts = core.walk(*claim.expressions)
+    indices = {p.args[0] for p in parts if isinstance(p, Op) and p.name == "labeling"}
+    is_any = not all(isinstance(index, Const) for index in indices) or "Y" in claim.uses
+    return [k for k in range(claim.domain_count) if is_any or core.const(k) in indices]
+
+
+def _loop_depth(claim: Claim) -> int:
+    loops = (part for part in core.walk(*claim.expressions) if isinstance(part, Bind))
+    bound = ({*loop.variables, *loop.free} for loop in loops)
+    return max((sum(v.sort is Sort.MEMBER and v.level > 0 for v in b) for b in bound), default=0)
 
 
 class Sweep:
     """Yields the cases that `search` finds to refute the claim or to leave it undefined."""
 
-    def __init__(self, claim: tree.Claim, combinations: Sequence[Setting], most_rows: int) -> None:
-        self._claim, self._combinations = claim, combinations
-        self._most_rows = most_rows
+    def __init__(self, hunt: Hunt) -> None:
+        self._hunt, self._claim = hunt, hunt.conjecture.claim
         self.finished: list[Listed] = []
         self.applies = False
         """Whether some case is known to meet the premises."""
 
     def __iter__(self) -> Iterator[SmallCase]:
-        with suppress(TooLarge):
+        if not (self._hunt.can_list and self._hunt.conjecture.theory.is_binary):
+            return
+        with suppress(InvalidInput):  # It is too large, or has a form that `search` lacks.
             for points, most in _SWEPT_ROWS.items():
                 if (denominator := self._denominator(points)) is None:
                     return
-                most = min(most, self._most_rows)
-                for rows, setting in product(_classes(points, most), self._combinations):
+                most = min(most, self._hunt.most_rows)
+                for rows, setting in product(
+                    _classes(points, most), self._hunt.conjecture.settings
+                ):
                     checkpoint()
                     yield from self._search(rows, denominator, setting)
                 self.finished.append(
@@ -170,19 +202,18 @@ class Sweep:
                 )
 
     def _denominator(self, points: int) -> int | None:
-        nodes = tree.walk(written_out(self._claim))
-        labelings = 2 ** (points * len({n for n in nodes if isinstance(n, tree.Labeling)}))
+        labelings = 2 ** (points * len(self._hunt.labelled))
         for each in _SWEPT_DENOMINATORS:
-            masses = comb(each + points - 1, each) ** self._claim.domain_count
+            masses = vector_count(each, points) ** self._claim.domain_count
             if masses * labelings <= _SWEPT_INSTANCES:
                 return each
         return None
 
     def _search(self, rows: Rows, denominator: int, setting: Setting) -> Iterator[SmallCase]:
-        from daexact._search import search
+        from daexact._search import searched
 
         scope: dict[str, Any] = {"points": len(rows[0]), "denominator": denominator, "workers": 1}
-        found = search(self._claim.text, Table(rows), constants=setting, **scope)
+        found = searched(self._claim, Table(rows), settings=[setting], **scope)
         self.applies |= found.verdict in (Verdict.HOLDS, Verdict.UNKNOWN)
         if found.check is not None:
             case = found.check.case

@@ -1,38 +1,70 @@
-"""Deciding whether one event can happen, on any case at all."""
+"""Deciding whether one obligation can fail, on any case at all."""
 
 from typing import NamedTuple
 
+from daexact._language import core
+from daexact._language.core import Expr, Op, Sort, Var, op
+from daexact._language.obligations import Premise
 from daexact.certificates.format import Exclusion
-from daexact.certificates.goals import Goal
+from daexact.certificates.goals import Encoding
+from daexact.certificates.theories import TWO_LABELS
 from daexact.errors import TooLarge
 from daexact.prover.branch import Brancher, Impossible, Model
 from daexact.prover.fact_sets import FactSets
 
 READABLE_CASES = 12
+_MOST_OVERDRAWN = core.const(1000)
 
 
 class Possible(NamedTuple):
-    """A model of a goal's formula. Under a general loss it need not come from any case."""
+    """A model of an encoding's formula. Unless that `is_exact`, it need not come from any case."""
 
     brancher: Brancher
     model: Model
 
 
-def decide(goal: Goal, *, readable: bool = False) -> Exclusion | Possible:
+def decide(encoding: Encoding, *, readable: bool = False) -> Exclusion | Possible:
     """Try the facts that read best first. If `readable`, work for a proof with few steps."""
-    fact_sets = FactSets(goal)
+    fact_sets = FactSets(encoding)
     try:
         for fact_set in fact_sets.readable():
-            brancher = Brancher(goal, fact_set)
+            brancher = Brancher(encoding, fact_set)
             if isinstance(found := brancher.run(), Impossible):
                 return brancher.exclusion(found, shortest=readable and found.size <= READABLE_CASES)
-        if not goal.theory.is_binary:
+        if not encoding.theory.is_binary:
             assert isinstance(found, Model)
             return Possible(brancher, found)
     except TooLarge:
-        if not goal.theory.is_binary:
+        if not encoding.theory.is_binary:
             raise
-    brancher = Brancher(goal, fact_sets.complete(fact_sets.groups))
+    brancher = Brancher(encoding, fact_sets.complete(fact_sets.groups))
     if isinstance(found := brancher.run(), Impossible):
         return brancher.exclusion(found, shortest=False)
     return Possible(brancher, found)
+
+
+def is_exact(encoding: Encoding) -> bool:
+    """Say whether every model of a formula comes from a case."""
+    return encoding.theory.is_binary and not encoding.claim.is_sampled
+
+
+def realistic(possible: Possible) -> Possible | None:
+    """Look for a model under zero-one loss, in which each sample is one that can be drawn."""
+    encoding = possible.brancher.encoding
+    if is_exact(encoding):
+        return possible
+    claim, obligation = encoding.claim, encoding.obligation
+    if claim.is_sampled:
+        x, names = Var("", Sort.POINT, 1), frozenset({"seen"})
+        obligation = obligation.changed(lambda part: core.rewrite(part, _as_labelled, names))
+        for k in map(core.const, range(claim.domain_count)):
+            most = op("*", _MOST_OVERDRAWN, op("mass", k, x))
+            within = core.bind("all", [x], [core.X], op("<=", op("drawn", k, x, core.SAMPLE), most))
+            premises = (*obligation.premises, Premise(within, obligation.statement))
+            obligation = obligation._replace(premises=premises)
+    found = decide(Encoding(claim, obligation, TWO_LABELS))
+    return found if isinstance(found, Possible) else None
+
+
+def _as_labelled(part: Expr) -> Expr:
+    return op("labeling", part.args[1]) if isinstance(part, Op) and part.name == "seen" else part

@@ -3,22 +3,21 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from itertools import product
 
 from daexact._budget import OutOfTime, checkpoint, time_limit
-from daexact._claims import tree
-from daexact._claims.parser import parse
-from daexact._claims.settings import settings, with_setting
+from daexact._language.claim import Setting
+from daexact._language.core import ZERO, related
+from daexact._language.obligations import Obligation, Premise
 from daexact._model.case import Case
 from daexact._verdicts.verdict import Verdict
-from daexact.certificates.theories import TWO_LABELS
+from daexact.certificates.conjecture import Conjecture
+from daexact.certificates.linear_forms import Outside
 from daexact.prover.counterexamples import Hunt
 from daexact.prover.minimise import simplest
-from daexact.prover.prove import require_population
 from daexact.prover.settle import attempt
 from daexact.prover.shrink import shrunk
-from daexact.prover.small_cases import SmallCase, gives
+from daexact.prover.small_cases import SmallCase, gives, with_only
 
 _SECONDS = 10
 _DRAWS = 200
@@ -30,40 +29,41 @@ def equality_case(claim: str, *, constants: Mapping[str, object] | None = None) 
     With a grid of constants this is at one of the settings. None means that there is no such case
     or, for a claim outside the decidable fragment, that none was found.
     """
-    combinations = settings(constants)
-    parsed = parse(claim, combinations[0])
-    require_population(parsed)
-    *before, last = parsed.steps
-    if not (isinstance(last, tree.Require) and isinstance(last.condition, tree.Comparison)):
+    conjecture = Conjecture.read(claim, constants)
+    last, settings = conjecture.claim.obligations[-1], conjecture.settings
+    if last.sides is None:
         return None
-    low, high = last.condition.left, last.condition.right
-    if last.condition.relation in (">", ">="):
+    low, high = last.sides.left.value, last.sides.right.value
+    if last.sides.relation in (">", ">="):
         low, high = high, low
-    steps = [step for step in before if not isinstance(step, tree.Require)]
-    is_positive = tree.Assume(tree.Comparison(">", low, tree.Number(Fraction(0))))
-    middle = len(combinations) // 2  # The ends of a grid of weights tend to be degenerate.
-    trials = product(([*steps, is_positive], steps), combinations[middle:] + combinations[:middle])
-    with time_limit(_SECONDS), suppress(OutOfTime):
-        for premises, setting in trials:
+    is_positive = Premise(related(">", low, ZERO), last.statement)
+    middle = len(settings) // 2  # The ends of a grid of weights tend to be degenerate.
+    premise_lists = ((*last.premises, is_positive), last.premises)
+    with time_limit(_SECONDS), suppress(OutOfTime, Outside):
+        for premises, setting in product(premise_lists, [*settings[middle:], *settings[:middle]]):
             # Where the bound is true, denying `<` is enough, and needs fewer witnesses than `!=`.
-            denials = (tree.Require(tree.Comparison(r, low, high)) for r in ("<", "!="))
             below, apart = (
-                with_setting(replace(parsed, statements=(*premises, d)), setting) for d in denials
+                last._replace(premises=premises, goal=related(relation, low, high), sides=None)
+                for relation in ("<", "!=")
             )
-            if (small := _attaining(below, apart)) is not None:
-                return small.with_domains(parsed.domain_count).case()
+            if (small := _attaining(conjecture, setting, below, apart)) is not None:
+                return small.case()
     return None
 
 
-def _attaining(below: tree.Claim, apart: tree.Claim) -> SmallCase | None:
-    serves = gives(apart, Verdict.REFUTED)
-    for claim in (below, apart):
+def _attaining(conjecture: Conjecture, setting: Setting, *denials: Obligation) -> SmallCase | None:
+    below, apart = (
+        replace(conjecture, claim=with_only(conjecture.claim, each), settings=[setting])
+        for each in denials
+    )
+    serves = gives(apart.claim.at(setting), Verdict.REFUTED)
+    for each in (below, apart):
         checkpoint()
-        found = attempt(claim, TWO_LABELS)
-        if example := simplest(found.false, claim.domain_count, serves, share=0.05):
+        found = attempt(each.plain(setting), conjecture.theory)
+        if example := simplest(found.false, serves, share=0.05):
             return example.small
         if not found.false:
             break
-    if found.obstacle and (hit := Hunt(apart, [{}], TWO_LABELS).run(Verdict.REFUTED, _DRAWS)):
+    if found.obstacle and (hit := Hunt(apart).run(Verdict.REFUTED, _DRAWS)):
         return shrunk(hit[1], serves, merge_points=True)
     return None

@@ -7,24 +7,33 @@ from itertools import groupby
 from typing import NamedTuple
 
 from daexact._budget import OutOfTime, checkpoint
-from daexact._claims import tree
-from daexact._claims.printing import formula, latex_number, to_latex, to_text
-from daexact._claims.settings import Setting
 from daexact._display.blocks import Block, Formula, Paragraph
 from daexact._display.cases import counted
 from daexact._display.latex_text import latex_name
 from daexact._display.notation import SYMBOLS
 from daexact._display.numbers import short_text
 from daexact._exact.constraints import Constraint, Rational, magnitude
+from daexact._language import tree
+from daexact._language.claim import Setting
+from daexact._language.core import Bind, Builtin, Expr, Var
+from daexact._language.latex import formula, latex_number
+from daexact._language.printer import to_text
 from daexact._verdicts.values import values_text
 from daexact.certificates.facts import fact
-from daexact.certificates.format import Argument, Exclusion, Split, Step, Sum
-from daexact.certificates.formulas import EVERYWHERE, Atom, Either, Name, Reason, asserted
-from daexact.certificates.goals import Goal, statements
+from daexact.certificates.format import Argument, Exclusion, Split, Step, WeightedSum
+from daexact.certificates.formulas import EVERYWHERE, Either, Inequality, Name, Reason, asserted
+from daexact.certificates.goals import Encoding
+from daexact.certificates.spelling import spelt
 from daexact.prover.decide import READABLE_CASES
 
 _READABLE_STEPS = 120
 _PLAIN = re.compile("[A-Za-z0-9,]+")
+_ORIGINS = {
+    "denial": "the claim is false",
+    "premise": "premise",
+    "case": "this case",
+    "sample": "a sample has a draw",
+}
 _FACTS = {
     "triangle": "triangle inequality",
     "nonnegative": "never negative",
@@ -45,8 +54,8 @@ class _Line(NamedTuple):
     is_denial: bool = False
 
 
-def sums(argument: Argument) -> list[Sum]:
-    if isinstance(argument, Sum):
+def sums(argument: Argument) -> list[WeightedSum]:
+    if isinstance(argument, WeightedSum):
         return [argument]
     return [each for case in argument.cases for each in sums(case)]
 
@@ -63,35 +72,37 @@ def method(exclusions: Sequence[Exclusion]) -> str:
     return "steps" if all(map(is_readable, exclusions)) else "cases"
 
 
-def proof_lines(excluded: Sequence[tuple[Goal, Exclusion]], one_of: Setting | None) -> list[Block]:
+def proof_lines(
+    excluded: Sequence[tuple[Encoding, Exclusion]], one_of: Setting | None
+) -> list[Block]:
     """Write out why each way of failing is impossible, at `one_of` several settings if given."""
     lines: list[Block] = []
     if one_of is not None:
         at = values_text([one_of])
         lines.append(Paragraph(f"This is for {at}. Each other setting has a proof of its own."))
     try:
-        for goal, exclusion in excluded:
-            if goal.event.kind == "undefined" or len(excluded) > 1:
-                lines += [_conclusion(goal), formula(goal.statement)]
+        for encoding, exclusion in excluded:
+            if encoding.obligation.is_guard or len(excluded) > 1:
+                statement = formula(encoding.obligation.statement, encoding.claim.own_names)
+                lines += [_conclusion(encoding), statement]
             checkpoint()
-            lines += _explained(goal, exclusion)
+            lines += _explained(encoding, exclusion)
     except OutOfTime:
         return [Paragraph("The proof was rechecked, but no time was left to write it out.")]
     return [*lines, Paragraph("Every step was rechecked in rationals.")]
 
 
-def _conclusion(goal: Goal) -> Paragraph:
+def _conclusion(encoding: Encoding) -> Paragraph:
     """Head a statement, which stands only under the premises that come before it."""
-    before = statements(goal.claim)[: goal.event.position]
-    has_premises = any(isinstance(step, tree.Assume) for step in before)
+    has_premises = any(not (p.is_guard or p.pick) for p in encoding.obligation.premises)
     subject = "Under the premises, this" if has_premises else "This"
-    return Paragraph(f"{subject} {'has a value' if goal.event.kind == 'undefined' else 'is true'}:")
+    return Paragraph(f"{subject} {'has a value' if encoding.obligation.is_guard else 'is true'}:")
 
 
-def _explained(goal: Goal, exclusion: Exclusion) -> Iterator[Block]:
-    """Show why a goal cannot be met, or say how large the argument is if nobody would read it."""
+def _explained(encoding: Encoding, exclusion: Exclusion) -> Iterator[Block]:
+    """Show why an obligation cannot fail, or give the size of an argument too long to read."""
     if is_readable(exclusion):
-        yield from _Writer(goal).blocks(exclusion.argument)
+        yield from _Writer(encoding).blocks(exclusion.argument)
         return
     parts = sums(exclusion.argument)
     steps = counted(sum(len(part.steps) for part in parts), "weighted step")
@@ -100,7 +111,7 @@ def _explained(goal: Goal, exclusion: Exclusion) -> Iterator[Block]:
         yield Paragraph(f"Triangle inequalities, definitions and premises give {size}.")
         return
     names = ", ".join(dict.fromkeys(name for frame in exclusion.frames for name in frame))
-    yield from _Writer(goal).introduction(set(goal.functions))
+    yield from _Writer(encoding).introduction(set(encoding.functions))
     yield Paragraph(
         "Triangle inequalities are not enough here. Every quantity is linear in the masses of "
         f"the patterns that {names} take at a point, and no masses make the claim fail: {size}."
@@ -108,60 +119,68 @@ def _explained(goal: Goal, exclusion: Exclusion) -> Iterator[Block]:
 
 
 class _Writer:
-    def __init__(self, goal: Goal) -> None:
-        self.goal = goal
+    def __init__(self, encoding: Encoding) -> None:
+        self.encoding = encoding
 
     def blocks(self, argument: Argument) -> Iterator[Block]:
         lines = [self._line(step) for part in sums(argument) for step in part.steps]
         variables = {variable for line in lines for variable in line.constraint.terms}
         names = {name for v in variables if v[0] == "risk" for name in v[2:]}
-        names.update(n for v in variables for n in self.goal.meanings.get(v, (0, {}))[1].values())
+        names.update(
+            n for v in variables for n in self.encoding.meanings.get(v, (0, {}))[1].values()
+        )
         yield from self.introduction(names)
         if any(v[:2] == ("risk", EVERYWHERE) for v in variables):
-            yield Paragraph("R* is the risk under a distribution with mass at every point.")
+            yield Paragraph("R_all is the risk under a distribution with mass at every point.")
+        if any(name.endswith("'") for name in names):
+            yield Paragraph("A labeling with a prime, such as f1', is its sample's own labels.")
         if isinstance(argument, Split) and argument.cases:
             yield Paragraph("Suppose that it fails. Each case then leads to a contradiction.")
         yield from self._argument(argument, "")
 
     def introduction(self, used: set[str]) -> Iterator[Block]:
-        picked = {pick.variable.name for pick in self.goal.claim.picks}
+        picked = {variable.name for variable in self.encoding.obligation.picks}
         sentences = []
-        for key, (node, names) in self.goal.witnesses.items():
+        for mixture, k in self.encoding.forms.mixtures.items():
+            masses = (f"{to_text(tree.Number(weight))}*P{j}" for j, weight in mixture)
+            sentences.append(f"Let {to_text(_domain(k))} be the domain {' + '.join(masses)}.")
+        for part, names in self.encoding.witnesses.items():
             if used.isdisjoint(names) or picked.issuperset(names):
                 continue
-            listed, subject = ", ".join(names), self._subject(node)
-            if isinstance(node, tree.InClass):
-                sentences.append(
-                    f"Let {listed} be the member of H equal to {to_text(node.function)}."
-                )
-            elif isinstance(node, tree.Divergence):
-                sentences.append(f"Let {listed} indicate a set that attains {subject}.")
-            elif isinstance(node, tree.Extremum) and isinstance(key, int):
-                sentences.append(f"Let {listed} attain {subject}.")
-            else:
-                sentences.append(f"Let {listed} in H settle {subject}.")
+            listed = ", ".join(names)
+            match part:
+                case Bind("any", body=Builtin("equal", (function, Var()))):
+                    own = self._subject(function)
+                    sentences.append(f"Let {listed} be the member of H equal to {own}.")
+                case Bind("min" | "max"):
+                    sentences.append(f"Let {listed} attain {self._subject(part)}.")
+                case Bind():
+                    sentences.append(f"Let {listed} in H settle {self._subject(part)}.")
+                case _:
+                    subject = self._subject(part)
+                    sentences.append(f"Let {listed} indicate a set that attains {subject}.")
         if sentences:
             yield Paragraph(" ".join(sentences))
 
     def _argument(self, argument: Argument, place: str) -> Iterator[Block]:
-        if isinstance(argument, Sum):
+        if isinstance(argument, WeightedSum):
             yield from self._sum(argument, may_be_direct=not place)
             return
         if not argument.cases:
             yield Paragraph("This is immediate from the definitions.")
-        alternative = self.goal.nodes[argument.alternative]
+        alternative = self.encoding.nodes[argument.alternative]
         assert isinstance(alternative, Either)
         for number, (part, case) in enumerate(zip(alternative.parts, argument.cases, strict=True)):
             label = f"{place}{number + 1}"
             first = asserted(part)[0]
-            if isinstance(first, Atom):
+            if isinstance(first, Inequality):
                 yield Paragraph(f"Case {label}:")
                 yield Formula(*self._written(first.constraint))
             else:
                 yield Paragraph(f"Case {label}, which divides again.")
             yield from self._argument(case, f"{label}.")
 
-    def _sum(self, argument: Sum, may_be_direct: bool) -> Iterator[Block]:
+    def _sum(self, argument: WeightedSum, may_be_direct: bool) -> Iterator[Block]:
         lines = _chained([self._line(step) for step in argument.steps])
         unit = abs(lines[0].weight)
         if may_be_direct and sum(line.is_denial for line in lines) == 1 and len(lines) > 1:
@@ -191,25 +210,50 @@ class _Writer:
 
     def _line(self, step: Step) -> _Line:
         if step.name[0] == "claim":
-            atom = self.goal.nodes[step.name[1]]
-            assert isinstance(atom, Atom)
+            atom = self.encoding.nodes[step.name[1]]
+            assert isinstance(atom, Inequality)
             is_denial = atom.reason.kind == "denial"
             return _Line(step.weight, atom.constraint, self._reason(atom.reason), is_denial)
-        constraint = fact(step.name, self.goal, ())
+        constraint = fact(step.name, self.encoding, ())
         assert constraint is not None
         return _Line(step.weight, constraint, _FACTS[step.name[0]])
 
     def _reason(self, reason: Reason) -> str:
-        match reason:
-            case ("pick", tree.Pick(variable)):
-                return f"choice of {variable.name}"
-            case ("attained" | "definition" as kind, tree.Node() as node):
-                name = self._subject(node).partition("(")[0]
-                return f"{name} is attained" if kind == "attained" else f"definition of {name}"
-        return "the claim is false" if reason.kind == "denial" else "premise"
+        if reason.subject is None:
+            return _ORIGINS[reason.kind]
+        name = self._subject(reason.subject).partition("(")[0]
+        words = {"pick": f"choice of {name}", "attained": f"{name} is attained"}
+        return words.get(reason.kind, f"definition of {name}")
 
-    def _subject(self, node: tree.Node) -> str:
-        return to_text(self.goal.terms.labels.get(id(node), node))
+    def _subject(self, part: Name | Expr) -> str:
+        return to_text(self._node(part))
+
+    def _node(self, part: Name | Expr) -> tree.Node:
+        """Spell a variable or a part as the claim does, or else as it might."""
+        claim, slots = self.encoding.claim, None
+        if isinstance(part, tuple) and part in self.encoding.meanings:
+            part, slots = self.encoding.meanings[part]
+        match part:
+            case Expr():
+                shown = self.encoding.forms.shown_as.get(part, part)
+                return spelt(shown, claim.written, slots)
+            case ("risk", k, *names):
+                pair = sorted(names, key=lambda name: not self.encoding.functions.get(name))
+                own = f"f{k}" if k < claim.domain_count else f"f{k - claim.domain_count}'"
+                functions = pair[:1] if pair[1] == own else pair[1:] if pair[0] == own else pair
+                return tree.Call(self._risk_in(k), tuple(map(_function, functions)))
+            case ("tv", 0, 1):
+                return tree.Name("tv")
+            case ("tv", *domains):
+                ends = (_domain(k) for k in domains)
+                return tree.Call(tree.Name("tv"), tuple(ends))
+        return tree.Name(part[1])
+
+    def _risk_in(self, k: int) -> tree.Name | tree.Index:
+        if k < 0:
+            return tree.Index("R", tree.Name("all") if k == EVERYWHERE else _domain(k))
+        is_sample, domain = divmod(k, self.encoding.claim.domain_count)
+        return tree.Name(f"{'Rhat' if is_sample else 'R'}{domain}")
 
     def _written(self, constraint: Constraint) -> tuple[str, str]:
         """Write a constraint with a positive coefficient on every term."""
@@ -227,34 +271,20 @@ class _Writer:
         return f" {constraint.relation} ".join(texts), f" {sign} ".join(latexes)
 
     def _variable(self, variable: Name) -> tuple[str, str]:
-        node: tree.Node
-        match variable:
-            case ("risk", domain, *names):
-                first, second = sorted(names, key=lambda n: not self.goal.functions.get(n))
-                node = tree.Risk(domain, _function(first), _function(second))
-                if domain == EVERYWHERE:
-                    text, latex = to_text(node), to_latex(node)
-                    return text.replace("R-1", "R*", 1), latex.replace("{-1}", "{*}", 1)
-            case ("tv", first, second):
-                node = tree.Divergence("tv", first, second)
-            case _:
-                term, slots = self.goal.meanings[variable]
-                renamed = {old: tree.Variable(name) for old, name in slots.items()}
-                node = self.goal.terms.labels.get(id(term)) or tree.rewrite(
-                    term, lambda part: renamed.get(part, part)
-                )
-                if isinstance(node, tree.Parameter):  # The least risk, as in E0.
-                    return node.name, rf"\min_{{\mathcal{{H}}}} R_{{{node.name[5:]}}}"
-        shown = formula(node)
-        is_open = isinstance(node, tree.Extremum)
-        return shown.text, rf"\left({shown.latex}\right)" if is_open else shown.latex
+        node = self._node(variable)
+        shown = formula(node, self.encoding.claim.own_names)
+        if isinstance(node, tree.Name | tree.Call):
+            return shown.text, shown.latex
+        text = shown.text if isinstance(node, tree.Loop) else f"({shown.text})"
+        return text, rf"\left({shown.latex}\right)"
 
 
-def _function(name: str) -> tree.Function:
-    if name in ("0", "1"):
-        return tree.Constant(int(name))
-    labeling = re.fullmatch(r"f(0|[1-9][0-9]{0,2})", name)
-    return tree.Labeling(int(labeling[1])) if labeling else tree.Variable(name)
+def _function(name: str) -> tree.Node:
+    return tree.Number(Fraction(name)) if name in ("0", "1") else tree.Name(name)
+
+
+def _domain(k: int) -> tree.Node:
+    return tree.Number(Fraction(k)) if k >= 0 else tree.Name(f"M{EVERYWHERE - k}")
 
 
 def _product(factor: Fraction, term: tuple[str, str] | None) -> tuple[str, str]:

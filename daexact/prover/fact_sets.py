@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from daexact import limits
 from daexact.certificates.facts import patterns
-from daexact.certificates.formulas import Atom, Name
-from daexact.certificates.goals import Goal
+from daexact.certificates.formulas import Inequality, Name
+from daexact.certificates.goals import Encoding
 
 _MANY_TRIANGLES = 1_000
 
@@ -26,14 +26,14 @@ class TiedDomains(NamedTuple):
 
 
 class FactSets:
-    def __init__(self, goal: Goal) -> None:
-        self.goal = goal
-        atoms = (node for node in goal.nodes if isinstance(node, Atom))
+    def __init__(self, encoding: Encoding) -> None:
+        self.encoding = encoding
+        atoms = (node for node in encoding.nodes if isinstance(node, Inequality))
         variables = dict.fromkeys(v for atom in atoms for v in atom.constraint.terms)
         self.risks = [v[1:] for v in variables if v[0] == "risk"]
         self.tvs = [v[1:] for v in variables if v[0] == "tv"]
         tied = [{k} for k, _, _ in self.risks]
-        tied += [set(pair) for pair in self.tvs] + [set(p.terms) for p in goal.premises]
+        tied += [set(pair) for pair in self.tvs] + [set(p.terms) for p in encoding.premises]
         sets: list[set[int]] = [{0}]
         for domains in filter(None, tied):
             joined = domains.union(*(other for other in sets if other & domains))
@@ -48,7 +48,7 @@ class FactSets:
         for is_sparse in (True, False) if size > _MANY_TRIANGLES else (False,):
             facts = list(islice(self._metric(is_sparse), limits.TRIANGLES.most + 1))
             limits.TRIANGLES.enforce(len(facts), "The claim")
-            is_binary = self.goal.theory.is_binary
+            is_binary = self.encoding.theory.is_binary
             if not (is_binary and self.tvs):  # A proof about tv is never metric.
                 yield FactSet(facts)
             if is_binary:
@@ -81,7 +81,7 @@ class FactSets:
         for group in groups:
             limits.FRAME_FUNCTIONS.enforce(len(group.functions), "The claim")
             rows = sum(k in group.domains for k, _, _ in self.risks) // 2 + len(group.domains)
-            rows += 10 * (len(self.tvs) + len(self.goal.premises))
+            rows += 10 * (len(self.tvs) + len(self.encoding.premises))
             size += rows * len(patterns(group.functions))
         limits.PATTERN_TERMS.enforce(size, "The claim")
         facts = [("patterns", f, *name) for f, g in enumerate(groups) for name in self._patterns(g)]
@@ -101,15 +101,17 @@ class FactSets:
             yield ("tv", i, j)
 
     def _premises(self, group: TiedDomains) -> list[int]:
-        return [n for n, p in enumerate(self.goal.premises) if p.terms.keys() & set(group.domains)]
+        return [
+            n for n, p in enumerate(self.encoding.premises) if p.terms.keys() & set(group.domains)
+        ]
 
     def _group(self, domains: Sequence[int]) -> TiedDomains:
         used = {name for k, *pair in self.risks if k in domains for name in pair}
         # With the constant 0 first, a pattern's bits are the functions' own values.
         first = ["0"] if used & {"0", "1"} else []
-        others = [name for name in self.goal.functions if name in used and name != "0"]
+        others = [name for name in self.encoding.functions if name in used and name != "0"]
         return TiedDomains(
-            domains, first + sorted(others, key=self.goal.functions.__getitem__)[::-1]
+            domains, first + sorted(others, key=self.encoding.functions.__getitem__)[::-1]
         )
 
 

@@ -1,4 +1,4 @@
-"""From a goal that can be met to the simplest case that shows it."""
+"""From an encoding that can be met to the simplest case that shows it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -22,27 +22,28 @@ class Example(NamedTuple):
     fewest_possible: int = 1
 
 
-def case_of(possible: Possible, domains: int) -> SmallCase:
+def case_of(possible: Possible) -> SmallCase:
     brancher, model = possible
-    return realised(brancher.goal, brancher.fact_set.frames, model, domains)
+    return realised(brancher.encoding, brancher.fact_set.frames, model)
 
 
 def simplest(
     possibles: Sequence[Possible],
-    domains: int,
     serves: Callable[[SmallCase], bool],
     share: float = 0.2,
 ) -> Example | None:
-    """Return a case for one of the goals: with the fewest points, as far as time allows.
+    """Return a case for one of the models: with the fewest points, as far as time allows.
 
     Making it simple may take this share of the time left.
     """
-    firsts = [case_of(possible, domains) for possible in possibles]
+    firsts = [case_of(possible) for possible in possibles]
     if (best := min(filter(serves, firsts), key=lambda s: s.points, default=None)) is None:
         return None
     with share_of_time(share):
-        best, fewest = _fewest_points(best, possibles, domains, serves)
-        if fewest == 1 < best.points and domains <= _FEW_DOMAINS:  # One point needs no programme.
+        best, fewest = _fewest_points(best, possibles, serves)
+        domains, is_bare = len(best.labels), not (best.values or best.sizes)
+        # One point needs no programme.
+        if fewest == 1 < best.points and domains <= _FEW_DOMAINS and is_bare:
             with suppress(OutOfTime):
                 best = next(filter(serves, _single_points(domains)), best)
                 fewest = min(2, best.points)
@@ -52,12 +53,11 @@ def simplest(
 def _fewest_points(
     best: SmallCase,
     possibles: Sequence[Possible],
-    domains: int,
     serves: Callable[[SmallCase], bool],
 ) -> Example:
     fewest = 1
     with suppress(OutOfTime, TooLarge), share_of_time(0.7):
-        searches = [Supports(possible.brancher.goal, domains) for possible in possibles]
+        searches = [Supports(possible.brancher.encoding) for possible in possibles]
         while fewest < best.points:
             found = next(filter(None, (each.with_points(fewest) for each in searches)), None)
             if found is None:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from daexact._budget import OutOfTime
-from daexact.certificates.terms import Outside
+from daexact.certificates.linear_forms import Outside
 from daexact.errors import TooLarge
 
 
@@ -17,8 +17,10 @@ class Cause(Enum):
     UNCONFIRMED = auto()
     PREMISES_NOT_MET = auto()
     NO_TRIANGLE_PROOF = auto()
+    NO_SAMPLE_PROOF = auto()
     # The rest arise in looking for a least constant.
     NOT_MONOTONE = auto()
+    IRRATIONAL = auto()
     NOT_SHOWN_NEEDED = auto()
     NO_VALUE_PROVED = auto()
     NO_VALUE_SETTLED = auto()

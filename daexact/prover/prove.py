@@ -4,17 +4,15 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from daexact._budget import OutOfTime, time_limit
-from daexact._claims.settings import settings
-from daexact._claims.tree import Claim
 from daexact._exact.rationals import to_fraction
 from daexact._verdicts.outline import Outline
 from daexact._verdicts.scope import Scope
 from daexact._verdicts.verdict import Verdict
-from daexact.certificates.theories import Theory, theory_for
+from daexact.certificates.conjecture import Conjecture
 from daexact.errors import InvalidInput, quoted
 from daexact.prover.obstacles import Cause, Obstacle
 from daexact.prover.result import Decision
-from daexact.prover.settle import Settler, grids
+from daexact.prover.settle import Settler
 
 DEFAULT_TIMEOUT = 30
 _FOR_EVER = Fraction(10**9)
@@ -41,33 +39,21 @@ def prove(
     """
     if (seconds := to_fraction(timeout, "timeout")) <= 0:
         raise InvalidInput(f"timeout is {quoted(timeout)}; give a positive number of seconds.")
-    theory = theory_for(None if beta is None else to_fraction(beta, "beta"))
+    factor = None if beta is None else to_fraction(beta, "beta")
     with time_limit(float(min(seconds, _FOR_EVER)), "Proving"):
         try:
-            return _decision(claim, constants, least, theory)
+            return _decision(claim, constants, least, factor)
         except OutOfTime:  # While the claim's constants were being worked out.
             return Decision(Verdict.UNKNOWN, Scope(Outline(claim)), [Obstacle(Cause.TIME)])
 
 
 def _decision(
-    claim: str, constants: Mapping[str, object] | None, least: str | None, theory: Theory
+    claim: str, constants: Mapping[str, object] | None, least: str | None, beta: Fraction | None
 ) -> Decision:
-    combinations = settings(grids(settings(constants)))  # A value given twice counts once.
-    if least is not None and (not isinstance(least, str) or least in combinations[0]):
-        raise InvalidInput(f"least is {quoted(least)}; name a constant that has no value yet.")
-    names = [*combinations[0], *([] if least is None else [least])]
-    parsed = theory.parse(claim, names)
-    require_population(parsed)
     if least is None:
-        return Settler(parsed, combinations, theory).decision()
+        return Settler(Conjecture.read(claim, constants, beta)).decision()
+    if not isinstance(least, str) or (isinstance(constants, Mapping) and least in constants):
+        raise InvalidInput(f"least is {quoted(least)}; name a constant that has no value yet.")
     from daexact.prover.least import decide_least
 
-    return decide_least(parsed, least, combinations, theory)
-
-
-def require_population(claim: Claim) -> None:
-    if claim.is_sampled:
-        raise InvalidInput(
-            "The claim speaks of samples or their sizes, which `prove` does not cover. "
-            "Find its chance of failing on a case with `daexact check CASE CLAIM --n N0,N1`."
-        )
+    return decide_least(Conjecture.read(claim, constants, beta, [least]), least)

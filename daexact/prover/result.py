@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
-from daexact._claims.checking import Exhibit
+from daexact._check.result import Exhibit
 from daexact._display.blocks import Block, Heading, Paragraph
 from daexact._display.numbers import number_text, short_text
 from daexact._display.result import Result
@@ -22,6 +22,13 @@ _REASONS = {
     Cause.UNCONFIRMED: "the evaluator could not confirm the counterexample that was found",
     Cause.PREMISES_NOT_MET: "no case was found that meets the premises",
     Cause.NO_TRIANGLE_PROOF: "the {number}-triangle inequality does not give a proof",
+    Cause.NO_SAMPLE_PROOF: (
+        "there is no proof that takes a sample for any distribution, with any labels and size"
+    ),
+    Cause.IRRATIONAL: (
+        "the bound that {name} must meet is irrational, {message}, and a proof takes rationals "
+        "only. Prove the claim at a rational value above that with --set"
+    ),
     Cause.NOT_MONOTONE: (
         "the claim is not shown to be monotone in {name}, since a greater value can make it "
         "harder to meet. For a greatest constant, write -{name} in its place"
@@ -32,6 +39,7 @@ _REASONS = {
         "neither a proof for some value of {name} nor a counterexample was found"
     ),
 }
+LeastKind: TypeAlias = Literal["attained", "infimum", "every", "none", "vacuous", "unknown"]
 _SMALLEST_AMONG = "cases with certain labels, that is, deterministic ones"
 
 
@@ -67,12 +75,14 @@ class LeastValue(NamedTuple):
     """
 
     name: str
-    kind: Literal["attained", "infimum", "every", "none", "vacuous", "unknown"]
+    kind: LeastKind
     value: Fraction | None = None
     is_sharp: bool = True
     """Whether every smaller value is known to fail."""
     has_one_case: bool = False
     """Whether the case shown refutes all the values that fail."""
+    is_from_zero: bool = False
+    """Whether only values from 0 on are meant, as where the claim takes a power of the constant."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -130,6 +140,11 @@ class Decision(Exhibit):
         """Say which values of the constant work."""
         if self.sought is None:
             return ""
+        opening = f"Only {self.sought.name} ≥ 0 is considered. " * self.sought.is_from_zero
+        return opening + self._working_values()
+
+    def _working_values(self) -> str:
+        assert self.sought is not None
         name, value = self.sought.name, number_text(self.sought.value)
         monotone = f"It is monotone in {name}, whose factor is proved never to be negative."
         match self.sought.kind:
@@ -158,7 +173,10 @@ class Decision(Exhibit):
     def remark(self) -> str:
         """Say how much the counterexample shows."""
         if self.sought is not None and self.attained:
-            below = f"{self.sought.name} below {number_text(self.sought.value)}"
+            if self.check is None:
+                return ""
+            sign = "positive " * self.sought.is_from_zero
+            below = f"{sign}{self.sought.name} below {number_text(self.sought.value)}"
             if self.sought.has_one_case:
                 return f"This case refutes every {below}."
             return f"Each {below} fails on some case, but no one case refutes all."

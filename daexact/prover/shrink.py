@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations_with_replacement, islice, pairwise, permutations, product
-from math import comb, floor, lcm
+from itertools import islice, permutations, product
+from math import floor, lcm
 
 from daexact._budget import OutOfTime, checkpoint, share_of_time
 from daexact._exact.constraints import Rational
+from daexact._exact.counting import count_vectors, vector_count
 from daexact.prover.small_cases import SmallCase
 
 _DENOMINATORS = (*range(1, 13), 16, 20, 25, 50, 100, 1000, 10**4, 10**6)
@@ -36,8 +37,8 @@ def shrunk(
 
 def distributions(points: int, denominator: int) -> Iterator[tuple[Fraction, ...]]:
     """Yield every way to spread mass 1 over the points, in multiples of 1/denominator."""
-    for cuts in combinations_with_replacement(range(denominator + 1), points - 1):
-        yield tuple(Fraction(b - a, denominator) for a, b in pairwise((0, *cuts, denominator)))
+    for counts, _ in count_vectors([1] * points, denominator):
+        yield tuple(Fraction(count, denominator) for count in reversed(counts))
 
 
 def _fewer_rows(small: SmallCase) -> Iterator[SmallCase]:
@@ -50,7 +51,7 @@ def _smaller(small: SmallCase) -> Iterator[SmallCase]:
 
     def change(pair: tuple[int, int]) -> int:
         x, y = pair
-        labelled = zip(small.masses, small.labels, strict=True)
+        labelled = zip(small.masses, small.labels, strict=False)
         clashes = sum(bool(own[x] and own[y] and f[x] != f[y]) for own, f in labelled)
         return clashes + sum(row[x] != row[y] for row in small.rows)
 
@@ -63,9 +64,10 @@ def _smaller(small: SmallCase) -> Iterator[SmallCase]:
 def _merged(small: SmallCase, kept: int, gone: int) -> SmallCase:
     """Move one point's mass to another. A domain with no mass there brings its label along."""
     masses, labels = list(map(list, small.masses)), list(map(list, small.labels))
-    for own, labeling in zip(masses, labels, strict=True):
+    for own, labeling in zip(masses, labels, strict=False):
         if own[gone] and not own[kept]:
             labeling[kept] = labeling[gone]
+    for own in masses:
         own[kept] += own[gone]
     moved = small._replace(masses=tuple(map(tuple, masses)), labels=tuple(map(tuple, labels)))
     return moved.on([x for x in range(small.points) if x != gone])
@@ -75,7 +77,7 @@ def _rounder(small: SmallCase) -> Iterator[SmallCase]:
     """Yield cases with a smaller common denominator, then with one domain's own made smaller."""
     points, domains = small.points, len(small.masses)
     for denominator in (d for d in _DENOMINATORS if d < small.denominator):
-        if comb(denominator + points - 1, denominator) ** domains <= _EVERY_CHOICE:
+        if vector_count(denominator, points) ** domains <= _EVERY_CHOICE:
             for masses in product(distributions(points, denominator), repeat=domains):
                 yield small._replace(masses=masses)
         else:

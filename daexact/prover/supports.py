@@ -1,4 +1,4 @@
-"""The fewest points on which an event can happen, and then the fewest hypotheses.
+"""The fewest points on which an obligation can fail, and then the fewest hypotheses.
 
 A smallest case has one point for each of some patterns. When a set of patterns is not enough,
 the proof of that names the absent patterns it relies on, and every case has one of those. So only
@@ -12,7 +12,7 @@ from operator import and_
 from daexact._budget import checkpoint
 from daexact._exact.constraints import Constraint
 from daexact.certificates.facts import differs, patterns
-from daexact.certificates.goals import Goal
+from daexact.certificates.goals import Encoding
 from daexact.limits import Limit
 from daexact.prover.branch import Brancher, Model
 from daexact.prover.fact_sets import FactSets
@@ -25,8 +25,8 @@ _MERGINGS = 250
 class Supports:
     """Searches sets of patterns, each held as the bits of an integer. It may raise `TooLarge`."""
 
-    def __init__(self, goal: Goal, domains: int) -> None:
-        fact_sets = FactSets(goal)
+    def __init__(self, encoding: Encoding) -> None:
+        fact_sets = FactSets(encoding)
         self._frame = fact_sets.whole.functions
         _FUNCTIONS.enforce(len(self._frame), "The search for a smallest case")
         self._patterns = patterns(self._frame)
@@ -34,10 +34,10 @@ class Supports:
             Constraint({("mass", 0, k, p): 1 for k in fact_sets.whole.domains}, "<=", 0)
             for p in self._patterns
         ]
-        self._search = Brancher(goal, fact_sets.complete([fact_sets.whole]), absent)
-        self._goal, self._domains = goal, domains
+        self._search = Brancher(encoding, fact_sets.complete([fact_sets.whole]), absent)
+        self._encoding = encoding
         self._cores = [(1 << len(self._patterns)) - 1]
-        self._members = [t for t, name in enumerate(self._frame) if goal.functions.get(name)]
+        self._members = [t for t, name in enumerate(self._frame) if encoding.functions.get(name)]
         self._member_bits = sum(1 << t for t in self._members) >> 1
         self._enough: set[int] = set()
 
@@ -86,7 +86,7 @@ class Supports:
     def _solve(self, chosen: int) -> SmallCase | None:
         found = self._search.run([p for p in self._patterns if not chosen >> p & 1])
         if isinstance(found, Model):
-            return realised(self._goal, [self._frame], found, self._domains)
+            return realised(self._encoding, [self._frame], found)
         size = len(self._patterns)
         self._cores.append(sum(1 << p for p in found.needs if isinstance(p, int) and p < size))
         return None

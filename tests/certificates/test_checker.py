@@ -10,16 +10,14 @@ from pathlib import Path
 import pytest
 
 import daexact as dx
-from daexact._claims.parser import parse
 from daexact._exact.constraints import is_feasible
-from daexact.certificates import Certificate
+from daexact.certificates import Certificate, recheck
 from daexact.certificates.facts import fact
-from daexact.certificates.goals import Event, Goal
-from daexact.certificates.theories import TWO_LABELS
 from daexact.prover.fact_sets import FactSets
+from tests.certificates.encodings import encoded
 from tests.prover.claims import PENTAGON
 
-SAMPLE = Path(__file__).with_name("format-1.json")
+OLDER, SAMPLE = (Path(__file__).with_name(f"format-{n}.json") for n in (1, 2))
 BOUND = "R0(h) <= R1(h) + lambda_star + hdh"
 CLAIMS = [
     BOUND,
@@ -53,9 +51,21 @@ def changed(contents, path, value):
     return result
 
 
-def test_a_certificate_of_format_one_is_still_accepted():
-    result = dx.recheck(SAMPLE, "assume(P0 <= 2*P1); hdh <= c", constants={"c": "1/2"})
+@pytest.mark.parametrize("path", [OLDER, SAMPLE])
+def test_a_saved_certificate_is_still_accepted(path):
+    result = dx.recheck(path, "assume(P0 <= 2*P1); hdh <= c", constants={"c": "1/2"})
     assert (result.verdict, result.every_metric_loss) == ("proved", False)
+    assert result.to_json()["proved_afresh"] == ("proved afresh" in str(result)) == (path == OLDER)
+    assert "another claim" in dx.recheck(path, "hdh <= tv").reason
+
+
+def test_format_one_is_no_better_than_its_claim():
+    older = Certificate.load(OLDER)
+    assert older.to_json() == json.loads(OLDER.read_text())
+    result = dx.recheck(replace(older, constants={"c": [Fraction(1, 3)]}))
+    assert result.verdict == "unknown" and "afresh gives refuted" in result.reason
+    assert not dx.recheck(replace(older, claim="R0(h) <= 2*c", beta=Fraction(1)))
+    assert "daexact.recheck" in recheck(older).reason
 
 
 def test_rechecking_loads_no_solver():
@@ -148,13 +158,12 @@ def test_the_example_must_meet_the_premises_under_a_loss_in_scope():
 
 
 def test_every_fact_is_true_of_every_small_case():
-    claim = parse("assume(P0 <= 2*P1); R0(h, 1) + R1(h) <= tv")
-    goal = Goal(claim, Event("false", 1), TWO_LABELS)
-    theories = FactSets(goal)
+    encoding = encoded("assume(P0 <= 2*P1); R0(h, 1) + R1(h) <= tv")
+    theories = FactSets(encoding)
     complete = theories.complete(theories.groups)
     [frame] = complete.frames
     names = {name for theory in (*theories.readable(), complete) for name in theory.facts}
-    constraints = [fact(name, goal, complete.frames) for name in names]
+    constraints = [fact(name, encoding, complete.frames) for name in names]
     half, bits = Fraction(1, 2), list(product((0, 1), repeat=2))
     for h, f1, target in product(bits, bits, [(1, 0), (half, half)]):
         functions, masses = {"h": h, "f1": f1, "0": (0, 0), "1": (1, 1)}, (target, (half, half))
@@ -185,7 +194,7 @@ def test_a_damaged_file_is_refused_or_rejected_but_never_crashes():
         ("", "not JSON"),
         ("[" * 100_000, "not JSON"),
         ("[]", "not a certificate"),
-        ('{"kind": "daexact certificate", "format": 2}', "reads format 1"),
+        ('{"kind": "daexact certificate", "format": 3}', "reads formats 1 and 2"),
         ('{"kind": "daexact certificate", "format": 1}', "is missing"),
     ],
     ids=["empty", "deep", "list", "newer", "short"],

@@ -1,20 +1,20 @@
-"""Each formula must have a solution exactly if its event can happen."""
+"""Each formula must have a solution exactly if its obligation can fail."""
 
 from fractions import Fraction
 
 import pytest
 
-from daexact._claims.evaluator import Evaluator
-from daexact._claims.outcomes import outcomes
-from daexact._claims.parser import parse
+from daexact._check.evaluator import Evaluator
+from daexact._check.outcomes import outcome as outcome_on
 from daexact.certificates.checker import Checker
 from daexact.certificates.format import Exclusion
-from daexact.certificates.formulas import Atom
-from daexact.certificates.goals import Event, Goal, failures
-from daexact.certificates.terms import Outside
-from daexact.certificates.theories import TWO_LABELS, theory_for
+from daexact.certificates.formulas import Inequality
+from daexact.certificates.goals import Encoding
+from daexact.certificates.linear_forms import Outside
+from daexact.certificates.theories import theory_for
 from daexact.prover.decide import decide
 from daexact.prover.minimise import case_of
+from tests.certificates.encodings import encoded, plain
 
 GAP = "max(R0(a) for a in H if R0(a) < 1)"  # It has no value if every member has risk 1.
 NEVER = "max(R0(a) for a in H if R0(a) > 1)"
@@ -157,21 +157,19 @@ CLAIMS = {
 
 
 def outcome(claim, event, beta=None):
-    found = decide(Goal(claim, event, theory_for(beta)))
+    found = decide(Encoding(claim, event, theory_for(beta)))
     if isinstance(found, Exclusion):
-        Checker(theory_for(beta)).check_event(claim, event, found)
+        Checker(theory_for(beta)).check(claim, event, found)
     return found
 
 
 @pytest.mark.parametrize(("ways", "text"), [(w, t) for w, texts in CLAIMS.items() for t in texts])
 def test_an_event_is_excluded_or_has_a_case(ways, text):
-    claim, seen = parse(text), set()
-    for event in failures(claim):
+    claim, seen = plain(text), set()
+    for event in claim.obligations:
         if not isinstance(found := outcome(claim, event), Exclusion):
-            case = case_of(found, claim.domain_count).case()
-            truths = {each.truth for each in outcomes(Evaluator(case), claim)}
-            assert {"false": False, "undefined": None}[event.kind] in truths
-            seen.add(event.kind)
+            assert outcome_on(Evaluator(case_of(found).case()), event) is not None
+            seen.add("undefined" if event.is_guard else "false")
     assert seen == set(ways.split())
 
 
@@ -189,8 +187,8 @@ def test_an_event_is_excluded_or_has_a_case(ways, text):
     ],
 )
 def test_under_beta_only_what_every_such_loss_gives_is_used(text, is_proved):
-    claim = parse(text)
-    [event] = failures(claim)
+    claim = plain(text, Fraction(2))
+    [event] = claim.obligations
     assert isinstance(outcome(claim, event, Fraction(2)), Exclusion) == is_proved
 
 
@@ -199,7 +197,7 @@ def test_under_beta_only_what_every_such_loss_gives_is_used(text, is_proved):
     [("assume(R0(h) > 1); 0 < 1", False), ("0 < 1; 0 < 1", True), ("0 < 1; 1/0 < 1", True)],
 )
 def test_a_statement_is_reached_whatever_its_own_value(text, is_reached):
-    assert isinstance(outcome(parse(text), Event("reached", 1)), Exclusion) != is_reached
+    assert isinstance(outcome(plain(text), plain(text).reach), Exclusion) != is_reached
 
 
 @pytest.mark.parametrize(
@@ -213,32 +211,39 @@ def test_a_statement_is_reached_whatever_its_own_value(text, is_reached):
         ("R0(h) <= sqrt(2 + tv - tv)", None, "rational"),
         ("R0(h) <= 1/(log(6) - log(2) - log(3) + exp(-9999))", None, "rational|settle"),
         ("vc >= 0", None, "not a function of the risks"),
-        ("Rhat0(h) >= 0", None, "not a function of the risks"),
+        ("kl >= 0", None, "'kl' is not a function of the risks"),
+        ("R0(h) < inf", None, "infinite"),
+        ("sum(R0(g) for g in H) >= 0", None, "not a function of the risks"),
+        ("max(P0(x) for x in X) > 0", None, "not a function of the risks"),
+        ("assume(all(P0(x) <= 1/2 for x in X)); tv < 1", None, "not a function of the risks"),
+        ("assume(all(P0(x) <= P1(x) for x in X if P0(x) > 1/2)); tv == 0", None, "not a function"),
+        ("r(x) = 1 - h(x); R0(r) <= 1", None, "not a hypothesis"),
+        ("tv(P0, 2*P1) <= 1", None, "different totals"),
+        ("max(R[k](h) for k in sources) <= R1(h)", None, "number of sources"),
+        ("setting(labels=3); R0(h) <= 1", None, "setting"),
+        ("h = argmin(max(R0(g, u) for u in H) for g in H); R0(h) <= 1", None, "enclosing"),
         ("max(min(R0(a, b) for b in H) for a in H) == 0", None, "enclosing"),
         ("all(any(a == b for b in H) for a in H)", None, "enclosing"),
         ("dh >= 0", 1, "binary"),
     ],
 )
 def test_what_is_outside_the_fragment_gets_no_formula(text, beta, why):
-    claim = parse(text)
-    for event in failures(claim):
-        with pytest.raises(Outside, match=why):
-            Goal(claim, event, theory_for(beta))
+    with pytest.raises(Outside, match=why):
+        encoded(text, beta)
 
 
 def listed(text, beta=None):
     """Write out the last event's constraints and alternatives, in the order of their numbers."""
-    claim = parse(text)
-    goal = Goal(claim, list(failures(claim))[-1], theory_for(beta))
+    encoding = encoded(text, beta)
 
     def line(node):
-        if not isinstance(node, Atom):
+        if not isinstance(node, Inequality):
             return f"one of {len(node.parts)}"
         terms, relation, bound = node.constraint
         parts = (f"{c:+}[{' '.join(map(str, v[1:]))}]" for v, c in terms.items())
         return f"{' '.join(parts)} {relation} {bound}"
 
-    return "; ".join(map(line, goal.nodes))
+    return "; ".join(map(line, encoding.nodes))
 
 
 # Saved certificates name constraints by number and weigh them, so a change here is a new format.
@@ -284,8 +289,8 @@ def listed(text, beta=None):
         (
             "abs(R0(h)) >= abs(R1(h))",
             None,
-            "+1[#0] -1[#1] < 0; +1[0 f0 h] -1[#0] <= 0; -1[0 f0 h] -1[#0] <= 0; one of 2; -1[1 f1"
-            " h] +1[#1] <= 0; +1[1 f1 h] +1[#1] <= 0",
+            "-1[#0] +1[#1] < 0; one of 2; -1[1 f1 h] +1[#0] <= 0; +1[1 f1 h] +1[#0] <= 0; "
+            "+1[0 f0 h] -1[#1] <= 0; -1[0 f0 h] -1[#1] <= 0",
         ),
         ("tv <= 1", None, "-1[0 1] < -1; +1[0 1] -1[0 0 A1] +1[1 0 A1] <= 0"),
         ("tv >= 1", None, "+1[0 1] < 1"),
@@ -301,11 +306,23 @@ def listed(text, beta=None):
         ),
     ],
 )
-def test_format_one_fixes_the_order_and_scale_of_the_constraints(text, beta, expected):
+def test_format_two_fixes_the_order_and_scale_of_the_constraints(text, beta, expected):
     assert listed(text, beta) == expected
 
 
-def test_an_extremum_is_shown_by_the_name_it_was_written_with():
-    claim = parse("R0(h) <= hdh")
-    goal = Goal(claim, Event("false", 0), TWO_LABELS)
-    assert list(goal.terms.labels.values()) == [claim.statements[0].condition.right]
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("hdh", "hdh(1, 0)"),
+        ("hdh", "max(abs(R1(a, b) - R0(b, a)) for a in H for b in H)"),
+        ("lambda_star", "-max(-R1(g) - R0(g) for g in H)"),
+        ("E0(h)", "R0(h) - min_risk(0)"),
+        ("drift", "R1(f1, f0)"),
+        ("tv(P0, P0/2 + P1/2)", "tv/2"),
+        ("abs(R0(h))", "max(R0(h), -R0(h))"),
+    ],
+)
+def test_what_is_equal_by_its_form_is_one_part(first, second):
+    encoding = encoded(f"{first} <= {second}")
+    left, right = (encoding.forms.of(side.value) for side in encoding.obligation.sides[1:])
+    assert left == right

@@ -7,7 +7,6 @@ import pytest
 
 import daexact as dx
 from daexact import limits
-from daexact._claims.parser import parse
 from daexact._exact.constraints import (
     Constraint,
     consequence,
@@ -19,10 +18,9 @@ from daexact._exact.constraints import (
 )
 from daexact.certificates import Certificate
 from daexact.certificates.facts import fact
-from daexact.certificates.format import Exclusion, Split, Step, Sum
-from daexact.certificates.goals import Event, Goal
-from daexact.certificates.theories import theory_for
+from daexact.certificates.format import Exclusion, Split, Step, WeightedSum
 from daexact.limits import Limit
+from tests.certificates.encodings import encoded
 
 HALF = Fraction(1, 2)
 DOMAIN = "probs = [1]\nlabels = [0]\n"
@@ -31,7 +29,7 @@ DENIAL, NONNEGATIVE = ("claim", 0), ("nonnegative", "risk", 0, "f0", "h")
 
 
 def added(*steps):
-    return Sum([Step(Fraction(weight), name) for weight, name in steps])
+    return WeightedSum([Step(Fraction(weight), name) for weight, name in steps])
 
 
 def certificate(claim, argument, frames=(), **changes):
@@ -109,9 +107,8 @@ def mass(domain, pattern):
     ],
 )
 def test_a_name_gives_its_documented_fact_or_none(name, expected):
-    claim = parse("assume(P0 <= 3*P1); 0 < 1")
     found = [
-        fact(name, Goal(claim, Event("false", 1), theory_for(beta)), ["abc", ""])
+        fact(name, encoded("assume(P0 <= 3*P1); 0 < 1", beta), ["abc", ""])
         for beta in (None, Fraction(1))
     ]
     is_general = name[0] in ("nonnegative", "triangle", "premise", "premise total")
@@ -136,8 +133,8 @@ def test_a_name_gives_its_documented_fact_or_none(name, expected):
         (certificate("not (R0(h) > 0 or 0 < tv and (hdh < 0 or dh < 0))", Split(3, [])), "splits"),
         (replace(BOTH_SIGNS, beta=Fraction(1)), "not known"),
         (replace(PLAIN, claim="R0(h) >= 0; R0(h) > 0"), "2 ways"),
-        (replace(PLAIN, claim="R0(h)*R0(h) >= 0"), "2 ways"),
-        (replace(PLAIN, claim="R0(h) >= 0*dh", beta=Fraction(1)), "binary"),
+        (replace(PLAIN, claim="R0(h)*R0(h) >= 0"), "piecewise linear"),
+        (replace(PLAIN, claim="R0(h) >= 0*dh", beta=Fraction(1)), "2 ways"),
         (replace(PLAIN, proofs=[]), "each setting"),
         (replace(PLAIN, example_setting=1), "example"),
         (replace(PLAIN, example_setting=-1), "example"),
@@ -227,7 +224,7 @@ def with_steps(*steps):
     ("change", "message"),
     [
         ({"kind": "case"}, "not a certificate"),
-        ({"format": 2}, "reads format 1"),
+        ({"format": 3}, "reads formats 1 and 2"),
         ({"example_setting": False}, "whole number"),
         ({"proofs": [[{"frames": []}]]}, "steps is missing"),
         (with_steps(["1"]), "then a fact's name"),
@@ -250,7 +247,7 @@ def test_a_step_with_a_short_unknown_name_is_rejected():
 
 @pytest.mark.parametrize(
     ("name", "needed"),
-    [("PROOF_DEPTH", 1), ("SUM_TERMS", 2), ("PROOF_TERMS", 99), ("GOAL_STEPS", 9)],
+    [("PROOF_DEPTH", 1), ("SUM_TERMS", 2), ("PROOF_TERMS", 59), ("GOAL_STEPS", 5)],
 )
 def test_a_proof_is_refused_just_past_each_limit(monkeypatch, name, needed):
     monkeypatch.setattr(limits, name, Limit(needed, "things"))

@@ -49,7 +49,7 @@ def test_one_file_cannot_take_both_outputs(run, tmp_path):
 def test_the_exit_status_follows_the_verdict(run):
     assert run("prove", "assume(tv > 1); hdh < 0").exit_code == 3
     assert run("prove", "hdh <= tv/0").exit_code == 3
-    assert run("prove", "Rhat0(h) <= 1").exit_code == 2
+    assert run("prove", "hdh <=").exit_code == 2
 
 
 def test_a_proof_can_be_written_as_latex(run):

@@ -82,7 +82,7 @@ def test_every_value_may_work():
     [
         ("hdh >= c*tv", "monotone"),
         ("R0(h) <= 2 + c*(R1(h) - 1/2)", "monotone"),
-        ("R0(h) <= c*c", "linear in c"),
+        ("R0(h) <= c*c + c", "linear in c"),
         ("R0(h) == c", "linear in c"),
         ("assume(P0 <= c*P1); tv <= 1/2", "linear in c"),
         ("R0(h)*hdh <= c", "piecewise linear"),

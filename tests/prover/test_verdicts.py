@@ -264,8 +264,10 @@ def test_threads_and_forked_children_get_the_same_verdicts():
 @pytest.mark.parametrize(
     ("claim", "options", "message"),
     [
-        ("Rhat0(h) <= 1", {}, "--n"),
-        ("tv <= 1/n0", {}, "--n"),
+        ("setting(labels=2); hdh <= tv", {"beta": 2}, "Keep one"),
+        ("setting(triangle=1/2); R0(h) >= 0", {}, "below 1"),
+        ("setting(sources=2); a = weights(sources); a[1] >= 0", {"constants": {"a": [1]}}, "each"),
+        ("a = weights(sources); a[1]*R2(h) >= 0", {"constants": {"a": [1]}}, "each source"),
         ("hdh <= tv", {"timeout": 0}, "positive"),
         ("hdh <= tv", {"beta": "1/2"}, "below 1"),
         ("hdh <= tv", {"least": "c"}, "does not use"),
