@@ -13,7 +13,7 @@ import numpy as np
 
 from daexact import limits
 from daexact._check.choices import Choice, Held, extent
-from daexact._check.loops import Loops, plan_of
+from daexact._check.loops import Loops, Plan, plan_of
 from daexact._check.natives import NATIVES, slopes_of_risk
 from daexact._check.readings import ARITHMETIC, NeedsSingles, Readings
 from daexact._check.shortcuts import Slopes, is_linear_sum
@@ -87,13 +87,17 @@ class Evaluator(Fold[Choice]):
     # Loops
 
     def loop(self, node: Bind, held: Held) -> Any:
-        rank, kind = extent(held, node.free)[0], node.reducer
-        if rank and (totals := self._for_members(node, held)) is not None:
+        if extent(held, node.free)[0] and (totals := self._for_members(node, held)) is not None:
             return totals
+        return self.reduced(plan_of(node), held)[0]
+
+    def reduced(self, plan: Plan, held: Held) -> tuple[Any, Truth]:
+        """Return a loop's value, and where some choice settles it or, in a min or max, passes."""
+        rank, kind = extent(held, plan.outer)[0], plan.reducer
         found: Any = _ZERO
         met: Truth = False
-        for inner, passing, sizes in self.loops.blocks(plan_of(node), held):
-            body = self.of(node.body, inner)
+        for inner, passing, sizes in self.loops.blocks(plan, held):
+            body = self.of(plan.body, inner)
             if kind == "sum":
                 found = ARITHMETIC["+"](
                     found, arrays.total(arrays.where(passing, body, _ZERO), sizes, rank)
@@ -108,7 +112,7 @@ class Evaluator(Fold[Choice]):
                     best = arrays.where(met, ARITHMETIC[kind](found, best), best)
                 passes = arrays.any_of(passing, sizes, rank)
                 found, met = arrays.where(passes, best, found), arrays.either(met, passes)
-        return met if kind == "any" else arrays.negation(met) if kind == "all" else found
+        return (met if kind == "any" else arrays.negation(met) if kind == "all" else found), met
 
     def _for_members(self, node: Bind, held: Held) -> Any:
         """Return a sum for an array of members from its slopes, or None if it has none."""

@@ -27,7 +27,7 @@ from daexact._quantities.enumeration import steps_for, tied_best
 
 FEW_MEMBERS = 64
 """A class no larger is quicker to go through as an array than to ask."""
-_BLOCK_ENTRIES, _KEPT_ENTRIES = 1 << 18, 1 << 26
+BLOCK_ENTRIES, _KEPT_ENTRIES = 1 << 18, 1 << 26
 _ENTRIES_PER_STEP, _IRRATIONALS_PER_STEP = 1_500, 15
 _PAIRS_WORTH_AN_ARRAY = 2_000_000
 _WORTH_BOUNDING = 2_000
@@ -103,11 +103,11 @@ def plan_of(node: Bind) -> Plan:
 
 
 @lru_cache(maxsize=4096)
-def plan_for(obligation: Obligation, bound: frozenset[Var]) -> Plan:
+def plan_for(obligation: Obligation, bound: frozenset[Var], reducer: str = "all") -> Plan:
     """Plan an obligation over those of its binders that are not `bound` already."""
     binders = tuple(variable for variable in obligation.binders if variable not in bound)
     over = (core.H,) * len(binders)
-    return Plan("all", binders, over, obligation.goal, obligation.tests, obligation.picks)
+    return Plan(reducer, binders, over, obligation.goal, obligation.tests, obligation.picks)
 
 
 class Block(NamedTuple):
@@ -207,7 +207,7 @@ class Loops:
         return (_taken(values, places) for places in spans), count, turns
 
     def _along(self, plan: Plan, place: _Place, count: int) -> tuple[Iterable[Any], int, int]:
-        room = min(_BLOCK_ENTRIES, _KEPT_ENTRIES // plan.size) // place.width
+        room = min(BLOCK_ENTRIES, _KEPT_ENTRIES // plan.size) // place.width
         if min(room, count) < 2:  # An axis would gain nothing, and there are only so many.
             return _listed(range(count))
         starts = range(0, count, room)

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from daexact._claims.evaluator import Evaluator
-from daexact._claims.findings import Finding
-from daexact._claims.outcomes import outcomes
-from daexact._claims.outline import outline
-from daexact._claims.parser import parse
-from daexact._claims.settings import settings, with_setting
+from daexact._check.choices import Choice, Held
+from daexact._check.evaluator import Evaluator
+from daexact._check.findings import Finding
+from daexact._check.outcomes import fitted
 from daexact._exact.rationals import to_fraction
+from daexact._language.core import SAMPLE, Sort, Var
+from daexact._language.outline import outline
+from daexact._language.settings import completed, read_claim, settled
 from daexact._model.case import Case, require_case
 from daexact._verdicts.reach import OneCase
 from daexact._verdicts.scope import AllSamples, Scope
@@ -18,9 +19,9 @@ from daexact.errors import InvalidInput, quoted
 from daexact.limits import SAMPLING_WORK
 from daexact.sampling.check_result import Drawn, SampledCheck
 from daexact.sampling.claims.domains import SampledDomains
+from daexact.sampling.claims.empirical import read_risk
 from daexact.sampling.claims.judging import Judge
 from daexact.sampling.claims.needs import NEVER, NOTHING, Need, NeedWeights
-from daexact.sampling.claims.splitting import ReducedClaim
 from daexact.sampling.routes.check import ClaimRuns
 from daexact.sampling.sizes import require_affordable, sample_sizes
 
@@ -41,19 +42,22 @@ def check_sampled(
     With `least`, find the least value of that constant, 0 or more, for which it does. With
     `each`, the probability is the greatest over the choices of the free hypotheses.
     """
-    sizes = sample_sizes(n, len(require_case(case).domains))
+    sizes = sample_sizes(n, len(require_case(case, multiclass=True).domains))
     allowed = to_fraction(0 if delta is None else delta, "delta")
     if not 0 <= allowed <= 1:
         raise InvalidInput(f"delta is {quoted(delta)}; it is a probability, so lies in [0, 1].")
-    combinations = settings(constants)
-    if least is not None and (not isinstance(least, str) or least in combinations[0]):
+    is_set = isinstance(least, str) and isinstance(constants, Mapping) and least in constants
+    if is_set or not isinstance(least, str | None):
         raise InvalidInput(f"least is {quoted(least)}; it must name a constant that has no value.")
-    parsed = parse(claim, [*combinations[0], *([] if least is None else [least])])
-    questions = [ReducedClaim.of(with_setting(parsed, one), least) for one in combinations]
-    population = Evaluator(case, None, sizes)
-    outcomes(population, parsed)  # Refuses a domain that the case lacks.
-    sampled = SampledDomains(parsed, case, sizes)
-    runs = ClaimRuns(questions, parsed.free if each else (), population, sampled)
+    parsed, given = read_claim(claim, constants, [] if least is None else [least])
+    if least is not None and parsed.unknowns.get(least) is not None:
+        raise InvalidInput(f"least is {quoted(least)}, which is a list; it must name one number.")
+    combinations = [completed(parsed, setting, case) for setting in given]
+    evaluator = Evaluator(case, sizes, forms={"risk": read_risk})
+    general = fitted(evaluator, parsed)
+    claims = [settled(general, setting, case) for setting in combinations]
+    free = [Var(name, Sort.MEMBER, 0) for name in parsed.free]
+    runs = ClaimRuns(claims, least, free if each else (), evaluator)
     require_affordable(SAMPLING_WORK, runs.cost, sizes, "The claim")
     found = list(runs.run())
 
@@ -68,9 +72,9 @@ def check_sampled(
         (index for index, own in enumerate(verdicts) if own == verdict or not is_unknown),
         key=lambda index: (needs[index], failures[index], verdicts[index] == verdict),
     )
-    setting, question, weights, route = found[index]
+    setting, fixed, weights, route = found[index]
     shown = None if is_unknown else NEVER if granted is None else granted
-    sample, finding = _witness(question, weights, shown, population, sampled)
+    sample, finding = _witness(runs.judges[setting], fixed, weights, shown, runs.sampled)
     samples = AllSamples(sizes, allowed, each)
     return SampledCheck(
         verdict=verdict,
@@ -85,7 +89,7 @@ def check_sampled(
         least=granted and granted.constant,
         attained=granted and not granted.is_strict,
         setting=combinations[setting],
-        choice={variable.name: member for variable, member in question.fixed.items()},
+        choice={variable.name: member.value for variable, member in fixed.items()},
         sample=sample,
         finding=finding,
         route=route,
@@ -101,29 +105,15 @@ def _verdict(tally: NeedWeights, need: Need) -> Verdict:
 
 
 def _witness(
-    question: ReducedClaim,
-    weights: NeedWeights,
-    need: Need | None,
-    population: Evaluator,
-    sampled: SampledDomains,
+    judge: Judge, fixed: Held, weights: NeedWeights, need: Need | None, sampled: SampledDomains
 ) -> tuple[list[Drawn], Finding | None]:
     """Return a sample with a need, or an undefined one, confirmed by the reference evaluator."""
     if need == NOTHING or (sample := weights.example(need)) is None:
         return [], None
-    sample = dict(sorted((sampled.spread(tuple(population.sizes)) | sample).items()))
-    judge = Judge(question, population, sampled.as_case(sample))
-    found = judge.judge()
-    outcome = found.undefined if need is None else found.deciding
-    assert outcome is not None and need in (None, found.need), "the witness must be one"
+    sample = sampled.spread() | sample
     drawn = [
-        Drawn(
-            domain,
-            sampled.case.points.text(int(sampled.cells[domain].points[cell])),
-            sampled.cells[domain].labels[cell] if domain in sampled.labelled else None,
-            count,
-        )
-        for domain, draws in sample.items()
-        for cell, count in draws
-        if count
+        Drawn(domain, sampled.case.points.text(point), label, count)
+        for domain in sampled.cells
+        for point, label, count in sampled.stored(domain, sample).tallies
     ]
-    return drawn, Finding.of(judge, outcome)
+    return drawn, judge.finding({**fixed, SAMPLE: Choice(sampled.as_case(sample))}, need)

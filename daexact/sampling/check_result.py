@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from daexact._claims.findings import Finding
-from daexact._claims.settings import Setting
+from daexact._check.findings import Finding
 from daexact._display.blocks import Block, Paragraph, Sheet
 from daexact._display.numbers import number_text, short_text
 from daexact._exact.reals import Irrational, Real
+from daexact._language.claim import Setting
 from daexact._model.case import Case
 from daexact._verdicts.judgement import Judgement
 from daexact._verdicts.values import values_text

@@ -72,7 +72,6 @@ def pinned(term, text, case):
     return f"abs(({term}) - ({near})) <= (1 + abs({near}))/10**12"
 
 
-@pytest.mark.skip(reason="check --n does not read these forms yet")
 @pytest.mark.parametrize("each", [False, True])
 @pytest.mark.parametrize("seed", range(40))
 def test_random_claims_fail_on_samples_as_often_as_the_twin_finds(seed, each):

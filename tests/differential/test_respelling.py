@@ -84,7 +84,7 @@ COMMANDS = {
     "prove --least": (random_least_claim, proved, {"least": "C"}),
 }
 
-PLAIN, PROVING = ("check", "check --n", "search"), ("prove", "prove --least")
+PROVING = ("prove", "prove --least")
 
 
 @cache
@@ -128,7 +128,7 @@ def test_every_spelling_gets_the_same_verdict(command):
     assert len({first.verdict for _, first, _ in answered}) > 1
 
 
-@pytest.mark.parametrize("command", [*PLAIN, *PROVING, not_yet("check --n --least")])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_no_spelling_is_refused(command):
     assert [texts for texts, a, b in answers(command) if (a == REFUSED) != (b == REFUSED)] == []
 
@@ -140,13 +140,13 @@ def test_every_spelling_takes_the_same_route(command):
     assert any(first.route for _, first, _ in answered)
 
 
-@spelling_matters
 @pytest.mark.parametrize(
     "erm",
     [
         "argmin(Rhat0(g)/4 + Rhat1(g) - Rhat1(g)/4 for g in H)",
         "argmax(-Rhat0(g)/4 - 3*Rhat1(g)/4 for g in H)",
         "argmin((Rhat0(g, f0) + 3*Rhat1(f1, g))/4 for g in H)",
+        "argmin(1 + Rhat0(g) + 3*(Rhat1(g) - Rhat1(f0)) + tv for g in H)",
     ],
 )
 def test_an_erm_on_large_samples_is_answered_however_it_is_spelt(erm, six_points):
@@ -155,12 +155,10 @@ def test_an_erm_on_large_samples_is_answered_however_it_is_spelt(erm, six_points
         dx.check(f"h = {each}; R0(h) <= 1/6", six_points, n=(20, 200)) for each in (erm, plain)
     )
     assert found.failure_probability == expected.failure_probability > 0
-    assert found.route == expected.route
+    assert found.route == expected.route == "walk"
 
 
-@pytest.mark.parametrize(
-    "way", [not_yet(way) if way in ("subtract", "mirror") else way for way in WAYS]
-)
+@pytest.mark.parametrize("way", WAYS)
 def test_a_respelt_erm_keeps_its_route_where_the_routes_differ(way, six_points):
     """On tiny samples one route wins whatever the claim, so these sizes leave only the walk."""
     text = "h = argmin((Rhat0(g) + 3*Rhat1(g))/4 for g in H); E0(h) <= (hdh + lambda_star)/2"
@@ -182,8 +180,8 @@ ROOTED = "R0(h) <= R1(h) + lambda_star + sqrt(c)*hdh/2", 4
         ("prove", *CAPPED),
         ("prove", *IN_A_PREMISE),
         not_yet("prove", *ROOTED),
-        not_yet("check --n", *CAPPED),
-        not_yet("check --n", *IN_A_PREMISE),
+        ("check --n", *CAPPED),
+        ("check --n", *IN_A_PREMISE),
         ("check --n", *ROOTED),
     ],
 )

@@ -6,10 +6,10 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 import daexact as dx
-from daexact._claims.parser import parse
 from daexact._exact.reals import enclosure, sqrt
+from daexact._language.claim import parse
 from daexact.sampling.choose import NoRoute
-from daexact.sampling.claims import erm_claims, tabulated
+from daexact.sampling.claims import judging, tabulated
 from tests.sampling import twins
 from tests.sampling.forcing import only
 from tests.sampling.twins import T1, T2, T3, T4, case_of
@@ -49,7 +49,7 @@ BOUNDS = [
 def check_by(route, *arguments, block=10**6, **options):
     """Check by one route, and raise `NoRoute` if it does not apply."""
     with only(route), pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tabulated, "_BLOCK_ENTRIES", block)
+        patch.setattr(tabulated, "BLOCK_ENTRIES", block)
         found = dx.check(*arguments, **options)
     assert found.route == route
     return found
@@ -193,12 +193,12 @@ def test_a_filter_that_leaves_nothing_is_no_gap_in_the_least_constant(method, ki
     assert (found.verdict, found.least, found.failure_probability) == ("holds", F(1, 2), failure)
 
 
-def test_costing_the_walk_judges_one_member(six_points, monkeypatch):
-    judged, judge = [], erm_claims._Chosen.judge
-    monkeypatch.setattr(erm_claims._Chosen, "judge", lambda self: judged.append(judge(self)))
+def test_costing_the_walk_does_not_judge_every_member(six_points, monkeypatch):
+    judged, judge = [], judging.Judge.__call__
+    monkeypatch.setattr(judging.Judge, "__call__", lambda *given: judged.append(judge(*given)))
     with pytest.raises(dx.InvalidInput, match="The largest sizes"):
         dx.check(f"{POOLED}; R0(h) <= 1/6", six_points, n=(10**4, 10**4))
-    assert len(judged) == 1
+    assert len(judged) == 2
 
 
 def test_a_grid_takes_its_worst_setting(erm_method):
@@ -237,7 +237,11 @@ def test_a_class_too_large_to_list():
         ("Rhat0(h) <= 1", {"least": "C"}, "does not use it"),
         ("Rhat0(h) <= C", {"least": "C", "constants": {"C": 1}}, "has no value"),
         ("Rhat0(h) <= C - C**2", {"least": "C"}, "not shown to get easier"),
-        ("assume(Rhat0(h) <= C); R0(h) <= C", {"least": "C"}, "not shown to get easier"),
+        (
+            "k = argmin(C*R0(g) for g in H); R1(k) <= C",
+            {"least": "C"},
+            "not shown to get easier",
+        ),
         ("Rhat0(h) == C", {"least": "C"}, "not shown to get easier"),
         ("Rhat2(h) <= 1", {}, "speaks of domain 2"),
         ("Rhat0(h) <= Rhat1(h)", {"n": (500, 500)}, "The largest sizes"),

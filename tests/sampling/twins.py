@@ -8,10 +8,11 @@ from math import prod
 from hypothesis import strategies as st
 
 import daexact as dx
-from daexact._claims.evaluator import Evaluator
-from daexact._claims.outcomes import verdict_on
-from daexact._claims.parser import parse
-from daexact._claims.settings import with_setting
+from daexact._check.choices import Choice
+from daexact._check.evaluator import Evaluator
+from daexact._check.outcomes import verdict_on
+from daexact._language.claim import parse
+from daexact._language.core import SAMPLE
 
 
 def draws(case, domain, labeling=None):
@@ -97,7 +98,7 @@ def rademacher(case, n, alpha, loss, against=None):
 
 def verdict_law(text, case, n, constants=None):
     """The chance of each verdict, by the reference evaluator on every ordered sample."""
-    claim = with_setting(parse(text, constants or ()), constants or {})
+    claim = parse(text, constants or ()).at(constants or {})
     law, seen = Counter(), {}
     for sample, chance in ordered_samples(case, n):
         if (key := tuple(tuple(sorted(part)) for part in sample)) not in seen:
@@ -115,9 +116,8 @@ def verdict_at(claim, case, n, sample):
         domains.append(
             dx.Distribution(case.points, weights=counts, labels=means) if part else domain
         )
-    return verdict_on(
-        Evaluator(case, case.replace(target=domains[0], sources=domains[1:]), n), claim
-    )
+    drawn = Choice(case.replace(target=domains[0], sources=domains[1:]))
+    return verdict_on(Evaluator(case, n), claim, {SAMPLE: drawn})
 
 
 def case_of(*domains, rows=None, hypotheses=None, loss="zero-one"):

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from daexact._exact.reals import Irrational, Real
+from daexact._exact.coded import identity
+from daexact._exact.reals import Real
 
 
 class Need(NamedTuple):
@@ -17,18 +18,13 @@ class Need(NamedTuple):
     constant: Real = Fraction(0)
     is_strict: bool = False
 
+    @property
+    def key(self) -> Hashable:
+        return self.never, identity(self.constant), self.is_strict
+
 
 NOTHING, NEVER = Need(False), Need(True)
 """The only needs of a claim with no constant to find: it holds, or it fails."""
-
-
-def identity(value: object) -> Hashable:
-    """Return a key that is the same for numbers or needs that are written alike."""
-    if isinstance(value, Fraction):
-        return value.numerator, value.denominator
-    if isinstance(value, Need):
-        return value.never, identity(value.constant), value.is_strict
-    return value.form if isinstance(value, Irrational) else value
 
 
 CellCounts: TypeAlias = dict[int, list[tuple[int, int]]]
@@ -48,7 +44,7 @@ class NeedWeights:
     def add(
         self, need: Need, is_undefined: bool, weight: int, sample: Callable[[], CellCounts]
     ) -> None:
-        _, before, first = self.needs.get(key := identity(need), (need, 0, sample))
+        _, before, first = self.needs.get(key := need.key, (need, 0, sample))
         self.needs[key] = (need, before + weight, first)
         if is_undefined and not need.never:
             self.undefined += weight
@@ -76,5 +72,5 @@ class NeedWeights:
         """Return a sample with this need or, for None, one on which the claim is undefined."""
         if need is None:
             return self.undefined_at() if self.undefined_at else None
-        found = self.needs.get(identity(need))
+        found = self.needs.get(need.key)
         return None if found is None else found[2]()

@@ -2,25 +2,26 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from daexact._budget import progress
-from daexact._claims.evaluator import Evaluator
-from daexact._claims.tree import Variable
-from daexact.classes import Hypothesis
+from daexact._check.choices import Choice, Held
+from daexact._check.evaluator import Evaluator
+from daexact._language.claim import Claim
+from daexact._language.core import Expr, Var
 from daexact.errors import Undecided
 from daexact.limits import SAMPLING_WORK
 from daexact.sampling import costs
 from daexact.sampling.choose import Chooser, RouteName
 from daexact.sampling.claims.domains import SampledDomains
-from daexact.sampling.claims.empirical import EmpiricalRisks
+from daexact.sampling.claims.empirical import EmpiricalRisks, is_empirical_risk
 from daexact.sampling.claims.erm_claims import ClaimByWalk
-from daexact.sampling.claims.judging import ClaimSingly
+from daexact.sampling.claims.judging import ClaimSingly, Judge
 from daexact.sampling.claims.needs import NeedWeights
-from daexact.sampling.claims.splitting import ReducedClaim
-from daexact.sampling.claims.tabulated import ClaimInBlocks
+from daexact.sampling.claims.question import Question
+from daexact.sampling.claims.specialising import Specialiser
+from daexact.sampling.claims.tabulated import ClaimInBlocks, sampled_parts
 from daexact.sampling.sizes import Sizes, require_affordable
 
 _COSTED_CHOICES = 16
@@ -29,13 +30,9 @@ _COSTED_CHOICES = 16
 class ClaimRoutes(Chooser[NeedWeights]):
     """The routes for one setting of a claim. They run only at the population's sizes."""
 
-    def __init__(
-        self, question: ReducedClaim, population: Evaluator, risks: EmpiricalRisks
-    ) -> None:
-        self.question = question
-        self._singly = ClaimSingly(question, population, risks.sampled)
-        in_blocks = ClaimInBlocks(question, population, risks)
-        super().__init__(in_blocks, ClaimByWalk(question, population), self._singly)
+    def __init__(self, in_blocks: ClaimInBlocks, by_walk: ClaimByWalk, singly: ClaimSingly) -> None:
+        super().__init__(in_blocks, by_walk, singly)
+        self._singly = singly
 
     def run(self, sizes: Sizes) -> tuple[NeedWeights, RouteName]:
         try:
@@ -49,25 +46,31 @@ class Weighed(NamedTuple):
     """What one setting, with one choice of the fixed hypotheses, needs over all the samples."""
 
     setting: int
-    question: ReducedClaim
+    fixed: Held
     weights: NeedWeights
     route: RouteName
+
+
+class _Planned(NamedTuple):
+    fixed: Held
+    routes: Sequence[ClaimRoutes]
+    risks: Sequence[EmpiricalRisks]
 
 
 class ClaimRuns:
     """A claim at each setting of its constants, and each choice of the `fixed` hypotheses."""
 
     def __init__(
-        self,
-        questions: Sequence[ReducedClaim],
-        fixed: Sequence[Variable],
-        population: Evaluator,
-        sampled: SampledDomains,
+        self, claims: Sequence[Claim], least: str | None, fixed: Sequence[Var], evaluator: Evaluator
     ) -> None:
-        self._questions, self._fixed = questions, fixed
-        self._population, self._sampled = population, sampled
-        self._family, self._sizes = population.case.family, tuple(population.sizes)
-        self._choices: int = self._family.size() ** len(fixed)
+        self._fixed, self._evaluator = fixed, evaluator
+        self._sizes = tuple(evaluator.readings.sizes)
+        self.judges = [Judge(Question.of(claim, least), evaluator) for claim in claims]
+        specialised = Specialiser(evaluator)
+        self._questions = [judge.question.changed(specialised) for judge in self.judges]
+        parts = (specialised(part) for claim in claims for part in claim.expressions)
+        self.sampled = SampledDomains(parts, evaluator.case, self._sizes)
+        self._choices: int = evaluator.readings.members ** len(fixed)
 
     def cost(self, sizes: Sizes) -> int:
         """Estimate the whole from a few of the choices, since planning them all may take long."""
@@ -75,7 +78,7 @@ class ClaimRuns:
         setup = count * costs.CHOICE_OF_HYPOTHESES if self._fixed else 0
         if setup > SAMPLING_WORK.most:
             return setup
-        some = sum(routes.cost(sizes) for _, each in self._costed.values() for routes in each)
+        some = sum(routes.cost(sizes) for each in self._costed.values() for routes in each.routes)
         return setup + some * self._choices // len(self._costed)
 
     def run(self) -> Iterator[Weighed]:
@@ -83,31 +86,32 @@ class ClaimRuns:
         description = "Trying each choice" if self._fixed else "Trying each constant"
         with progress(description, count) as advance:
             for choice in range(self._choices):
-                risks, settings = self._costed.get(choice) or self._planned(choice)
+                fixed, settings, risks = self._costed.get(choice) or self._planned(choice)
                 for setting, routes in enumerate(settings):
                     if choice not in self._costed:
                         require_affordable(SAMPLING_WORK, routes.cost, sizes, "The claim")
-                    yield Weighed(setting, routes.question, *routes.run(sizes))
+                    yield Weighed(setting, fixed, *routes.run(sizes))
                     advance(1)
-                if self._fixed:
-                    risks.release()
+                for each in risks if fixed else ():
+                    each.release()
 
     @cached_property
-    def _costed(self) -> dict[int, tuple[EmpiricalRisks, list[ClaimRoutes]]]:
+    def _costed(self) -> dict[int, _Planned]:
         # Evenly spaced choices could all give two variables the same member.
         some = random.Random(0).sample(range(self._choices), min(self._choices, _COSTED_CHOICES))
         return {choice: self._planned(choice) for choice in some}
 
-    def _planned(self, choice: int) -> tuple[EmpiricalRisks, list[ClaimRoutes]]:
+    def _planned(self, choice: int) -> _Planned:
         """A fixed hypothesis tells few cells apart, so each choice gets its own, short tables."""
-        fixed = {}
+        evaluator, fixed = self._evaluator, {}
         for variable in self._fixed:
-            choice, place = divmod(choice, len(self._members))
-            fixed[variable] = self._members[place]
-        risks = EmpiricalRisks(self._sampled, self._sizes, fixed)
-        questions = (replace(question, fixed=fixed) for question in self._questions)
-        return risks, [ClaimRoutes(question, self._population, risks) for question in questions]
-
-    @cached_property
-    def _members(self) -> list[Hypothesis]:
-        return list(self._family.members())
+            choice, place = divmod(choice, evaluator.readings.members)
+            fixed[variable] = Choice(evaluator.readings.member(place))
+        routes, shared = [], dict[tuple[Expr, ...], EmpiricalRisks]()
+        for judge, question in zip(self.judges, self._questions, strict=True):
+            if (risks := tuple(filter(is_empirical_risk, sampled_parts(question)))) not in shared:
+                shared[risks] = EmpiricalRisks(risks, evaluator, self.sampled, fixed)
+            in_blocks = ClaimInBlocks(question, evaluator, shared[risks], fixed)
+            by_walk = ClaimByWalk(question, evaluator, fixed)
+            routes.append(ClaimRoutes(in_blocks, by_walk, ClaimSingly(judge, self.sampled, fixed)))
+        return _Planned(fixed, routes, list(shared.values()))

@@ -9,13 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from daexact._budget import counted_off
+from daexact._exact.coded import identity
 from daexact._exact.reals import Real, total
 from daexact._model.case import Case
 from daexact.classes import AllFunctions
 from daexact.limits import POINT_KINDS
 from daexact.sampling import costs
 from daexact.sampling.choose import Chooser, Route, RouteName
-from daexact.sampling.claims.needs import identity
 from daexact.sampling.draws.cells import Cells, Scaled, member_losses, predictions
 from daexact.sampling.draws.gains import Draws, summands, total_weight
 from daexact.sampling.engines.chain import Chain, Walk, WalkEffort
