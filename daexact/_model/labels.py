@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daexact import limits
+from daexact._budget import counted_off
 from daexact._exact.rationals import fraction_text
 from daexact._exact.vectors import Ints, Rationals, as_list, sized_for
-from daexact._model.masses import from_probs
+from daexact._model.masses import from_chances
 from daexact.errors import InvalidInput
 
 NO_LABEL = "?"
@@ -183,10 +184,8 @@ def read_labels(labels: object) -> tuple[Labeling, int | None]:
 
 
 def _with_chances(certain: Labeling, rows: dict[int, Any]) -> tuple[Labeling, int]:
-    read = {
-        index: from_probs(row, f"labels[{index}]", way_out="Give the chance of each label.")
-        for index, row in rows.items()
-    }
+    listed = counted_off(rows.items(), len(rows), "Reading the labels")
+    read = {index: from_chances(row, f"labels[{index}]") for index, row in listed}
     first = next(iter(read))
     if (count := len(read[first])) < 2:
         raise InvalidInput(
@@ -199,17 +198,13 @@ def _with_chances(certain: Labeling, rows: dict[int, Any]) -> tuple[Labeling, in
             )
     label_set = LabelSet(count)
     label_set.require(certain.values, "labels")
-    others = (
-        np.ones(len(certain), dtype=np.int64)
-        if certain.unlabelled is None
-        else (~certain.unlabelled * 1)
-    )
-    others[list(read)] = 0
-    chances = [
-        chance * Rationals(others)
-        + Rationals.of([row[label] for row in read.values()], "labels").summed_by(
-            np.array(list(read)), len(certain)
-        )
-        for label, chance in enumerate(certain.chances_in(label_set))
-    ]
+    others = np.ones(len(certain), dtype=np.int64)
+    others[positions := np.array(list(read))] = 0
+    if certain.unlabelled is not None:
+        others[certain.unlabelled] = 0
+    chances = []
+    for label, chance in enumerate(certain.chances_in(label_set)):
+        ratios = [(int(row.numerators[label]), row.denominator) for row in read.values()]
+        given = Rationals.of_ratios(ratios, "labels").summed_by(positions, len(certain))
+        chances.append(chance * Rationals(others) + given)
     return Labeling.of_chances(chances, certain.unlabelled), count

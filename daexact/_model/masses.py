@@ -12,6 +12,7 @@ from daexact._exact.vectors import Rationals, as_list
 from daexact.errors import InvalidInput, quoted
 
 _ROUNDING = Fraction(1, 10**9)
+_SIMPLE_DENOMINATOR = 1_000
 
 
 def from_weights(weights: object, name: str = "weights") -> Rationals:
@@ -24,6 +25,23 @@ def from_weights(weights: object, name: str = "weights") -> Rationals:
 
 def from_probs(probs: object, name: str = "probs", *, way_out: str | None = None) -> Rationals:
     """Return numbers that sum to 1. Only floats and decimals may miss it, by rounding."""
+    return from_weights(_nearly_one(probs, name, way_out), name)
+
+
+def from_chances(chances: object, name: str) -> Rationals:
+    """Read one point's chances. Rounding goes to the largest, unless division leaves them simple.
+
+    Dividing each point's by its own sum would give all the points an enormous common denominator.
+    """
+    given = _nearly_one(chances, name, "Give the chance of each label.")
+    if (divided := from_weights(given, name)).denominator <= _SIMPLE_DENOMINATOR:
+        return divided
+    tops = given.numerators.astype(object)
+    tops[tops.argmax()] += given.denominator - tops.sum()
+    return Rationals(tops, given.denominator)
+
+
+def _nearly_one(probs: object, name: str, way_out: str | None) -> Rationals:
     entries = probs if isinstance(probs, Rationals) else as_list(probs, name)
     masses = _non_negative(entries, name)
     total = masses.sum()
@@ -31,7 +49,7 @@ def from_probs(probs: object, name: str = "probs", *, way_out: str | None = None
         way_out = way_out or "Fix an entry, or write `weights` to have them rescaled."
         shown = quoted(fraction_text(total)).strip("'")
         raise InvalidInput(f"{name} sums to {shown}, not 1. {way_out}")
-    return from_weights(masses, name)
+    return masses
 
 
 def domain_weights(alpha: object, domains: int) -> tuple[Fraction, ...]:

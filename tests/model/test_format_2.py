@@ -34,6 +34,15 @@ def test_two_chances_are_the_chance_of_one_and_need_no_new_format():
     assert case.to_table()["format"] == 1
 
 
+def test_rounded_chances_keep_a_short_denominator():
+    thirds, softmax = [0.3333333333] * 3, np.random.default_rng(0).dirichlet([1, 1, 1], 50)
+    chances = dx.Distribution(range(51), labels=[thirds, *softmax]).chances
+    assert [each[0] for each in chances] == [F(1, 3)] * 3
+    assert set(map(sum, zip(*chances, strict=True))) == {1}
+    assert max(each.denominator for each in chances) < 10**25
+    assert [float(each[50]) for each in chances] == pytest.approx(softmax[-1], abs=1e-15)
+
+
 def test_a_sample_s_repeated_labels_become_chances():
     target = dx.Distribution([5, 7, 5, 5, 7], labels=[2, 1, 0, 2, 1])
     case = dx.Case(target=target, hypotheses="thresholds", label_count=3)
