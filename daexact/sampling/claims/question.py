@@ -18,9 +18,9 @@ from daexact._exact.reals import Real, power, sign
 from daexact._language.claim import Claim
 from daexact._language.clauses import Clause, NotMonotone, clauses_of
 from daexact._language.core import FALSE, ONE, TRUE, ZERO, Expr, Sort, Var, op
+from daexact._language.lower.terms import guard
 from daexact._language.obligations import Change, Obligation, Premise
 from daexact._language.printer import to_text
-from daexact._language.terms import guard
 from daexact.errors import InvalidInput
 from daexact.sampling.claims.needs import NOTHING, Need
 
