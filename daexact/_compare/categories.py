@@ -15,7 +15,7 @@ from daexact import limits
 from daexact._compare.features import Feature
 from daexact._compare.matching import listed
 from daexact._compare.readers.columns import MISSING_TEXT, Column, meaning
-from daexact._exact.points import coordinate, coordinate_text, is_infinite
+from daexact._exact.points import coordinate, coordinate_text, is_infinite, name_key
 from daexact._exact.rationals import to_fraction
 from daexact.errors import quoted
 
@@ -53,7 +53,7 @@ class Spellings(NamedTuple):
 def level(cell: object) -> Level:
     value = meaning(cell)
     if value is None or isinstance(value, str):
-        return str(cell).strip().casefold()
+        return name_key(str(cell))
     return coordinate_text(coordinate(value)) if is_infinite(value) else to_fraction(value)
 
 
@@ -136,8 +136,8 @@ def why_no_category(both: Sequence[Spellings]) -> str | None:
         return "most of its values occur once"
     first, second = (set(side.texts) for side in both)
     if most > _FEW_VALUES and first.isdisjoint(second):
-        folded = {text.strip().casefold() for text in first}
-        if not any(text.strip().casefold() in folded for text in second):
+        folded = set(map(name_key, first))
+        if not any(name_key(text) in folded for text in second):
             return "none of its many values is in both samples"
     if all(text[0] + text[-1] in ("[]", "{}") for text in first | second):
         return "each value is a list or a record"

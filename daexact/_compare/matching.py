@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -11,6 +10,7 @@ from numbers import Integral
 from typing import NamedTuple
 
 from daexact._compare.readers.columns import Sample
+from daexact._exact.points import name_key
 from daexact.errors import InvalidInput, quoted
 
 _ROW_NUMBERS = re.compile(r"|unnamed: \d+|__index_level_\d+__")
@@ -39,7 +39,7 @@ class Matcher:
         self._places: list[dict[str, list[int]]] = [defaultdict(list), defaultdict(list)]
         for sample, places in zip(self._samples, self._places, strict=True):
             for position, name in enumerate(sample.names or ()):
-                places[_key(name)].append(position)
+                places[name_key(name)].append(position)
         self._same_names = [name.strip() for name in target.names or ()] == [
             name.strip() for name in source.names or ()
         ]
@@ -64,7 +64,7 @@ class Matcher:
         matches, left_out = [], []
         for side, sample in enumerate(self._samples):
             for position, name in enumerate(sample.names or ()):
-                if _ROW_NUMBERS.fullmatch(_key(name)):
+                if _ROW_NUMBERS.fullmatch(name_key(name)):
                     reason = f"has no name in {sample.place}, like an index"
                     left_out.append(LeftOut(f"column {position + 1}", reason))
                 elif not self._called(name, 1 - side):
@@ -81,7 +81,7 @@ class Matcher:
 
     def chosen(self, choice: object, option: str) -> Match:
         """Return the column with this name, or else at this position from 1."""
-        if isinstance(choice, str) and any(_key(choice) in places for places in self._places):
+        if isinstance(choice, str) and any(name_key(choice) in places for places in self._places):
             return self._named(choice, option)
         if (position := as_position(choice)) is not None:
             target = self._samples[0]
@@ -113,9 +113,9 @@ class Matcher:
         name = (names[position].strip() if names else "") or f"column {position + 1}"
         if names and source.names and self.by_name:
             unmatched = position < source.width and (
-                _key(source.names[position]) not in self._places[0]
+                name_key(source.names[position]) not in self._places[0]
             )
-            if unmatched and _key(name) not in self._places[1]:
+            if unmatched and name_key(name) not in self._places[1]:
                 return Match(f"{name} / {source.names[position].strip()}", (position, position))
             if not self._same_names:
                 return self._named(names[position], f"Column {position + 1}")
@@ -123,7 +123,7 @@ class Matcher:
 
     def _called(self, name: str, side: int) -> list[int]:
         """Return the positions with this name. Spelling counts where it tells two names apart."""
-        key = _key(name)
+        key = name_key(name)
         found = [places.get(key, []) for places in self._places]
         if max(map(len, found)) <= 1:
             return found[side]
@@ -153,7 +153,9 @@ class Matcher:
 def called(sample: Sample, name: object) -> list[int]:
     """Return the positions of a sample's columns that have this name."""
     names = sample.names if isinstance(name, str) else None
-    return [place for place, each in enumerate(names or ()) if _key(each) == _key(str(name))]
+    return [
+        place for place, each in enumerate(names or ()) if name_key(each) == name_key(str(name))
+    ]
 
 
 def as_position(choice: object) -> int | None:
@@ -167,7 +169,3 @@ def listed(names: Sequence[object]) -> str:
     """Quote the first few, and count the rest."""
     more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
     return ", ".join(map(quoted, names[:_NAMES_SHOWN])) + more
-
-
-def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -185,7 +185,7 @@ class Points:
 
 
 def name_key(name: str) -> str:
-    """Return what is left of a column's name without its letter case and spacing."""
+    """Return what is left of a name without its letter case, spacing and choice of code points."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 

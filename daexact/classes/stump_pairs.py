@@ -108,8 +108,9 @@ class _CrossingSearch:
     def screen(self, task: tuple[int, int, int]) -> tuple[int, list[tuple[int, int, int]]]:
         """Return how many pairs of features were bounded, and (bound, first, second) for some."""
         first, start, stop = task
-        tops = enumerate(self._bounds(*task).max(axis=1).tolist(), start)
-        return stop - start, [(top, first, second) for second, top in tops if top >= self.floor]
+        tops = self._bounds(*task).max(axis=1)
+        hopeful = np.flatnonzero(tops >= self.floor).tolist()
+        return stop - start, [(int(tops[other]), first, start + other) for other in hopeful]
 
     def _bounds(self, first: int, start: int, stop: int) -> Ints:
         """Bound the score in each strip of one feature, against each of a range of others."""

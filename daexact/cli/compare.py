@@ -1,10 +1,7 @@
 """The `compare` command."""
 
 import csv
-import signal
-import sys
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import click
@@ -68,9 +65,6 @@ def command(
     **options: Any,
 ) -> None:
     """Compute the exact divergences of samples, and test whether their shift is real."""
-    # Left to its default, a job scheduler's SIGTERM would leave the copies of the files behind.
-    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    click.get_current_context().call_on_close(partial(signal.signal, signal.SIGTERM, before))
     result = compare(
         **({"sources": source} if len(source) > 1 else {"source": next(iter(source), None)}),
         hypotheses=class_name if count is None else class_named(class_name, {"count": count}),

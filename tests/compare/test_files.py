@@ -113,6 +113,8 @@ def test_every_variant_gives_the_same_values(write, variant):
         ("id\ttext\n1\ta, b, c\n2\ta, b\n3\ta, b, c\n", {}, ["1", "2", "3"]),
         ("Ward 3\nx\n1\n2\n?\n", {}, ["1", "2"]),
         ("7\n8\n", {}, ["7", "8"]),
+        ("x,\n1.5,\n2,\n", {}, ["1.5", "2"]),
+        ("# Exported: today\n# By: me\nx\n1\n2\n", {}, ["1", "2"]),
         ("?\n8\n", {}, ["8"]),
         ("x\nTRUE\nfalse\n", {}, ["1", "0"]),
         ("体重\n3\n".encode("shift-jis"), {"encoding": "shift-jis"}, ["3"]),
@@ -220,7 +222,22 @@ def small_pieces(monkeypatch):
     monkeypatch.setattr(text, "_PIECE_PER_COLUMN", 1)
 
 
-CELLS = ["1", "-2.5", " 7 ", "", "NA", "true", "inf", "a,b", '5"', "two\nlines", "1e-400", "0.1"]
+CELLS = [
+    "1",
+    "7",
+    "x",
+    "-2.5",
+    " 7 ",
+    "",
+    "NA",
+    "true",
+    "inf",
+    "a,b",
+    '5"',
+    "two\nlines",
+    "1e-400",
+    "0.1",
+]
 CELLS += ["9007199254740993", "0.30000000000000004", "0.10000000000000001", "1e400", "0" * 20]
 
 
@@ -238,7 +255,7 @@ def test_pieces_and_stacks_keep_every_cell(write, small_pieces, monkeypatch, sta
                 assert levels[codes[j][i]] == sample.cell(j, i) == cell
                 for each in (column, exact):
                     assert each.missing[i] == (cell in ("", "NA"))
-                    assert each.text[i] == (cell in ("a,b", '5"', "two\nlines"))
+                    assert each.text[i] == (cell in ("x", "a,b", '5"', "two\nlines"))
                     if cell == "inf":
                         assert each.values[i] == np.inf
                     elif not (each.missing[i] or each.text[i]):
@@ -415,3 +432,8 @@ def test_infinities_are_described_and_drawn(run, write, tmp_path, name):
     files = ["--target", write("x,y\n-inf,0\n1,0\n"), "--source", write("x,y\ninf,0\n2,1\n")]
     options = ["--class", name, "--label", "y", "--plot", tmp_path / "figure.svg", "--json"]
     assert json.loads(run("compare", *files, *options).stdout)["hdh"] == "1"
+
+
+def test_one_letter_is_one_letter_however_unicode_spells_it(write):
+    target = write("town\n" + "Zu\u0308rich\nＯｓｌｏ\n" * 2)
+    assert dx.compare(target=target, source={"town": ["Zürich", "Oslo"] * 2}).hdh == 0

@@ -79,6 +79,7 @@ def test_containers(target):
         (pa.array(np.float16([0.1, 0]), mask=np.array([False, True])), "0.1"),
         (pa.array([BIG, None]), BIG),
         (pa.array([True, None]), 1),
+        (pa.array(["x", "17", ""]).slice(1), 17),
         (pa.array([LONG, None]), LONG),
         (pa.array([LONG, None], pa.decimal256(50, 30)), LONG),
         (pa.array(["7", None]).dictionary_encode(), 7),

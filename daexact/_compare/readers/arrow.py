@@ -53,7 +53,8 @@ def typed(array: pa.Array) -> Column | None:
     missing = flags(array.is_null()) if array.null_count else None
     if missing is not None:
         values = np.where(missing, np.zeros((), values.dtype), values)
-    return replace(Column.typed(values, missing), is_zoned=bool(getattr(kind, "tz", None)))
+    column = Column.typed(values, missing)
+    return replace(column, is_zoned=True) if getattr(kind, "tz", None) else column
 
 
 def as_text(array: pa.Array) -> pa.Array | None:

@@ -230,7 +230,8 @@ def _is_table(records: Sequence[_Record], separator: str) -> bool:
     if not records or (width := _usual_width(records)) == 1:
         return False
     rows = [record for record in records if len(record.cells) == width]
-    lines = [_line(record, separator) for record in rows if is_numeral(record.cells[0])]
+    # A separator at the end of each line is no decimal comma.
+    lines = [separator.join(record.cells) for record in rows if is_numeral(record.cells[0])]
     if separator == ",":
         return not (lines and all(map(_COMMA_NUMBER.fullmatch, lines)))
     if separator == " ":
@@ -287,11 +288,13 @@ def _is_title(record: _Record, later: Sequence[_Record], width: int) -> bool:
         is_short_header = len(record.cells) == width - 1 and not following.cells[-1]
         is_long_header = len(record.cells) > width and not any(record.cells[width:])
         return not any(others) or not (is_short_header or is_long_header)
-    if others and not any(others):
+    if others and not any(others) and any(any(each.cells[1:]) for each in later):
         return True
     # As wide as the data, so it is a title only if it reads like one and names follow it.
     is_prose = " " in opening or opening[0] == "#" or following.first_line > record.last_line + 1
     names_follow = all(_is_text(cell) and cell[0].isalpha() for cell in following.cells)
+    if opening[0] == "#" and following.cells[0].startswith("#") and len(later) > 1:
+        return True
     is_sparse = (is_prose and width <= 2) or not all(others) or opening[0] == "#"
     numbers = (is_numeral(cell) for each in later for cell in each.cells)
     return is_sparse and names_follow and any(numbers)
@@ -300,6 +303,7 @@ def _is_title(record: _Record, later: Sequence[_Record], width: int) -> bool:
 def _is_header(first: _Record, rest: Sequence[_Record]) -> bool:
     """A header has text above columns of numbers."""
     numbers, atop = sum(map(is_numeral, first.cells)), []
+    rest = rest[: 2 + 10_000 // len(first.cells)]
     for position, cell in enumerate(first.cells):
         if not is_numeral(cell) and (cell or position):  # An index has no name.
             below = Counter(each.cells[position] for each in rest if position < len(each.cells))

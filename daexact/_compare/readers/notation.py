@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 _NUMERAL = re.compile(r"[-+]?[.,]?[0-9](?:[0-9.,'’]| [0-9]{3})*(?:[eE][-+]?[0-9]+)?")
 _WORDS = ("true", "false", "inf", "infinity", "∞")
 _EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 """The mark in these may be a decimal mark, or group thousands."""
+_CELLS_SEEN = 20_000
 
 
 class Notation(NamedTuple):
@@ -37,7 +39,8 @@ def find_notation(rows: Sequence[Sequence[str]], separator: str, mark: str | Non
     """Choose on evidence alone. A cell that then fails to be a number is reported as text."""
     if mark is not None:
         return Notation(mark, groups=True)
-    cells = {cell for row in rows for cell in row if "." in cell or "," in cell}
+    marked = (cell for row in rows for cell in row if "." in cell or "," in cell)
+    cells = set(islice(marked, _CELLS_SEEN))
     votes, grouping = {}, {}
     for mark, group in (".,", ",."):
         plain = re.compile(rf"[-+]?[0-9]*[{mark}][0-9]+(?:[eE][-+]?[0-9]+)?")

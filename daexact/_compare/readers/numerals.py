@@ -37,6 +37,8 @@ def as_floats(cells: pa.Array, notation: Notation) -> Column:
     """Return each number as its nearest float, or raise `NotFloats`."""
     text, rows = np.zeros(len(cells), dtype=bool), None
     missing = flags(cells.is_null()) if cells.null_count else text.copy()
+    if (single := _single_digits(cells)) is not None:
+        return Column(single, missing, text)
     numerals = _with_points(cells.drop_null(), notation)
     if cells.null_count:
         rows = np.flatnonzero(~missing)
@@ -79,6 +81,16 @@ def as_coded(columns: list[pa.Array]) -> CodedText:
         levels = (level or "" for level in coded.dictionary.to_pylist())
         codes.append(encoded(levels, code_of)[unpacked(coded.indices)])
     return CodedText(list(code_of), codes)
+
+
+def _single_digits(cells: pa.Array) -> NDArray[np.int8] | None:
+    """Thousands of models' predictions take an eighth of the memory as bytes, and no parsing."""
+    offsets = np.frombuffer(cells.buffers()[1] or bytes(8), np.int64)[cells.offset :]
+    if cells.null_count or len(cells) == 0 or offsets[len(cells)] - offsets[0] != len(cells):
+        return None
+    digits = np.frombuffer(cells.buffers()[2], np.uint8, len(cells), offsets[0]) - ord("0")
+    are_single = (np.diff(offsets[: len(cells) + 1]) == 1).all()
+    return digits.view(np.int8) if are_single and digits.max() <= 9 else None
 
 
 def _matches(cells: pa.Array, pattern: str) -> pa.Array:

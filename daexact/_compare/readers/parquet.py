@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
@@ -24,6 +26,8 @@ def columnar_sample(stream: IO[bytes], place: str, *, is_parquet: bool) -> Frame
 
 class _Columnar(FrameSample):
     def __init__(self, stream: IO[bytes], place: str, is_parquet: bool) -> None:
+        if type(stream) is io.BufferedReader:  # Arrow's own file needs no copy through Python.
+            stream = pa.OSFile(os.fsencode(stream.name))
         self.place, self._stream = place, stream
         self._file = pq.ParquetFile(stream) if is_parquet else pa.ipc.open_file(stream).read_all()
         schema = self._file.schema_arrow if is_parquet else self._file.schema

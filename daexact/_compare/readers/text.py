@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property
 from itertools import islice
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from daexact._budget import progress
 from daexact._compare.readers.arrow import joined
@@ -180,7 +180,9 @@ class TextSample(Sample):
                     raise _BadLine(_Piece(start, text), at, _STRAY_QUOTE)
                 at = cell.end()
             yield _Piece(start, text)
-            count, last = count + 1, _Piece(start, text) if text.strip(blanks) else last
+            count += 1
+            if re.search(f"[^{re.escape(blanks)}]", text):
+                last = _Piece(start, text)
         if count == 0:
             yield last
         text = last.text.rstrip(blanks)
@@ -227,14 +229,20 @@ class TextSample(Sample):
 def _unstacked(parts: Sequence[Column], depth: int) -> list[Column]:
     """Return the columns of a stack, given its cells in each piece, one column after another."""
 
-    def join(arrays: Iterable[NDArray[Any]]) -> NDArray[Any]:
-        return np.concatenate([array.reshape(depth, -1) for array in arrays], axis=1)
+    length = sum(len(part.values) for part in parts) // depth
+
+    def join(field: str, kind: DTypeLike) -> NDArray[Any]:
+        # Zeros take no time or memory until they are written, and most masks are all false.
+        block, start = np.zeros((depth, length), kind), 0
+        for part in parts:
+            array, stop = getattr(part, field), start + len(part.values) // depth
+            if array is not None and (field == "values" or array.any()):
+                block[:, start:stop] = array.reshape(depth, -1)
+            start = stop
+        return block
 
     digits: list[Any] = [None] * depth
     if any(part.digits is not None for part in parts):
-        every = (
-            np.zeros(len(p.values), np.uint64) if p.digits is None else p.digits for p in parts
-        )
-        digits = [row if row.any() else None for row in join(every)]
-    fields = (join(getattr(part, name) for part in parts) for name in ("values", "missing", "text"))
-    return list(map(Column, *fields, digits))
+        digits = [row if row.any() else None for row in join("digits", np.uint64)]
+    values = join("values", np.result_type(*{part.values.dtype for part in parts}))
+    return list(map(Column, values, join("missing", bool), join("text", bool), digits))
