@@ -9,6 +9,7 @@ import math
 import random
 import sys
 import warnings
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import combinations_with_replacement
@@ -143,11 +144,46 @@ def alone(work, ours, is_right):
     return Row(work, seconds)
 
 
+def warm_up():
+    """A process loads Numba after a few large calls, which would use up a row's repeats."""
+    samples = normal_samples(10**6)
+    for _ in range(6):
+        dx.hdh(*samples, dx.Thresholds())
+
+
+def small_rows():
+    """As property tests call it. These come first, since such a process has not loaded Numba."""
+    for size, target in ((10, 1), (100, 1), (1_000, 1), (10_000, 2)):
+        arrays = normal_samples(size, 0.01)
+        for form, samples in (("arrays", arrays), ("lists", [each.tolist() for each in arrays])):
+            if form == "arrays" or size <= 1_000:
+                work = f"thresholds, {size:,} rows a side, {form}, without Numba"
+                yield on_short(work, samples, dx.Thresholds(), target)
+
+
+def on_short(work, samples, hypotheses, target):
+    """Time many calls at once, and leave the warnings filter out of the peer's time."""
+    calls = range(100)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        row = versus(
+            work,
+            lambda: [dx.hdh(*samples, hypotheses) for _ in calls][-1],
+            "kuiper_two",
+            lambda: [kuiper_two(*samples) for _ in calls][-1][0],
+            agree=close,
+            target=target,
+        )
+    return replace(
+        row, seconds=row.seconds / len(calls), peer_seconds=row.peer_seconds / len(calls)
+    )
+
+
 def threshold_rows():
     size, rng = 10**6, np.random.default_rng(1)
     plain, work = normal_samples(size), "thresholds, 10^6 rows a side"
     expected = kuiper(*plain)
-    dx.hdh(*plain, dx.Thresholds())  # Loads Numba, which would use up the first row's repeats.
+    warm_up()
     yield on_samples(work, plain, dx.Thresholds(), "kuiper_two", kuiper, target=3)
     yield on_samples(
         work, plain, dx.Thresholds(), "ks_2samp", kolmogorov_smirnov,
@@ -166,12 +202,12 @@ def threshold_rows():
         "100 distinct values": (rng.integers(0, 100, (2, size)), 1.2),
         "a dozen distinct values": (np.round(plain), 1.2),
         "three decimal places": (np.round(plain, 3), 1.2),
-        "half the rows zero": (np.maximum(plain, 0), 1.2),
+        "half the rows zero": (np.maximum(plain, 0), 2),
         "sorted": (np.sort(plain), 1.2),
         "identical": ((plain[0], plain[0].copy()), 1.2),
         "identical but shuffled": ((plain[0], rng.permutation(plain[0])), 1.2),
         "integers against floats": ((rng.integers(0, 10**9, size), rng.random(size) * 1e9), None),
-        "float32 against float64": ((plain[0].astype(np.float32), plain[1]), None),
+        "float32 against float64": ((plain[0].astype(np.float32), plain[1]), 2),
     }
     for shape, (samples, target) in shapes.items():
         # The peer reads a float32 as its binary value, which can reorder a row or two.
@@ -296,6 +332,7 @@ def weighted_rows():
 
 
 def ladder_rows():
+    warm_up()
     for size in LADDER:
         samples, rows = normal_samples(size, 0.01), f"{size:,} rows a side"
         peers = [
@@ -304,7 +341,11 @@ def ladder_rows():
             (dx.Intervals(), "NumPy sort and accumulate", numpy_intervals),
         ]
         for hypotheses, peer, theirs in peers:
-            yield on_samples(f"{hypotheses.name}, {rows}", samples, hypotheses, peer, theirs)
+            work = f"{hypotheses.name}, {rows}"
+            if theirs is kuiper and size <= 10_000:
+                yield on_short(work, samples, hypotheses, 2 if size == 10_000 else 1)
+            else:
+                yield on_samples(work, samples, hypotheses, peer, theirs)
         counted = [np.round(sample * size**0.5) for sample in samples]
         yield on_samples(f"all, {rows}", counted, dx.AllFunctions(), "NumPy sort", numpy_tv)
         samples, work = normal_samples((size, 2), 0.01), f"stumps on two columns, {rows}"
@@ -322,7 +363,15 @@ def ladder_rows():
         yield from on_table(f"table, {count} × {size:,}", table, None, peers=[gram_product])
 
 
-GROUPS = [threshold_rows, interval_rows, stump_rows, table_rows, weighted_rows, ladder_rows]
+GROUPS = [
+    small_rows,
+    threshold_rows,
+    interval_rows,
+    stump_rows,
+    table_rows,
+    weighted_rows,
+    ladder_rows,
+]
 
 
 def rows(word=""):
