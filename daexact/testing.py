@@ -38,8 +38,9 @@ _QUANTITIES: dict[str, Callable[[Any, Any, HypothesisClass], Attained[Fraction]]
 def assert_holds(claim: str, case: Case, *, constants: Mapping[str, object] | None = None) -> None:
     """Fail unless the claim holds on the case, showing both sides and the case as TOML.
 
-    A case that does not meet the claim's premises is discarded inside a Hypothesis test. Anywhere
-    else it fails, since nothing was checked.
+    The case gives the sample, and a value for each name that the claim declares and `constants`
+    does not. A case that does not meet the claim's premises is discarded inside a Hypothesis
+    test. Anywhere else it fails, since nothing was checked.
     """
     __tracebackhide__ = True
     result = check(claim, case, constants=constants)

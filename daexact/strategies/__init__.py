@@ -1,6 +1,6 @@
 """Hypothesis strategies that lean toward where bounds break, and shrink to small cases."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, TypeVar
 
@@ -9,8 +9,13 @@ from hypothesis import strategies as st
 from numpy.typing import NDArray
 
 from daexact import limits
+from daexact._drawing import draws
+from daexact._drawing.draws import Pick
+from daexact._drawing.needs import drawn, kinds
+from daexact._drawing.recipes import CaseRecipe, named_class
 from daexact._exact.points import Points
 from daexact._exact.rationals import to_count, to_fraction
+from daexact._language.settings import read_claim
 from daexact._model.case import Case, as_class
 from daexact._model.distribution import Distribution
 from daexact._model.loss import Loss
@@ -18,26 +23,26 @@ from daexact._model.masses import from_probs
 from daexact.classes import HypothesisClass, Table
 from daexact.classes.base import plain
 from daexact.errors import InvalidInput, quoted
-from daexact.strategies import draws
 from daexact.strategies.choices import built
-from daexact.strategies.draws import Pick
-from daexact.strategies.plans import CaseRecipe, named_class
 
 __all__ = ["cases", "classes", "distributions", "labelings", "samples"]
 
 T = TypeVar("T")
 _POINTS = 6
+_PRESETS = ("covariate_shift", "posterior_drift", "realisable", "noisy", "max_ratio", "mixture")
 _VALUES_DRAWN_SINGLY = 150
 
 
 def cases(
     *,
-    sources: int = 1,
+    claim: str | None = None,
+    constants: Mapping[str, object] | None = None,
+    sources: int | None = None,
     min_points: int = 1,
     max_points: int | None = None,
     max_hypotheses: int = 8,
     hypotheses: HypothesisClass | str | None = None,
-    loss: object = "zero-one",
+    loss: object = None,
     covariate_shift: bool = False,
     posterior_drift: bool = False,
     realisable: bool = False,
@@ -46,6 +51,10 @@ def cases(
     mixture: object = None,
 ) -> st.SearchStrategy[Case]:
     """Draw labelled cases on the points 0..m-1, by default with m at most 6.
+
+    With `claim`, and its `constants` if it has any, the cases are those that the claim is about.
+    They have its labels, loss and sources, hold its declared values and samples, and meet its
+    premises where that can be arranged. Without one, they have one source unless told otherwise.
 
     The class is `hypotheses` if that is given, else mostly a table. Under a loss other than
     zero-one, tables and labels take real values. Each preset holds by construction:
@@ -66,12 +75,12 @@ def cases(
             )
         least, most = _point_range(columns, columns)
     plan = CaseRecipe(
-        sources=to_count(sources, "sources"),
+        sources=1 if sources is None else to_count(sources, "sources"),
         min_points=least,
         max_points=most,
         max_hypotheses=to_count(max_hypotheses, "max_hypotheses", least=1),
         hypotheses=hypotheses,
-        loss=Loss.of(loss),
+        loss=Loss.of("zero-one" if loss is None else loss),
         covariate_shift=covariate_shift,
         posterior_drift=posterior_drift,
         realisable=realisable,
@@ -81,8 +90,27 @@ def cases(
         if mixture is None
         else tuple(from_probs(mixture, "mixture", way_out="Give weights that sum to 1.")),
     )
-    _require_drawable(plan)
-    return built(plan.draw)
+    if claim is None:
+        if constants is not None:
+            raise InvalidInput("constants is given, but no claim that could use them.")
+        _require_drawable(plan)
+        return built(plan.draw)
+    for preset in _PRESETS:
+        if getattr(plan, preset):
+            raise InvalidInput(
+                f"claim and {preset} are both given. A claim's cases follow its own premises, so "
+                "state this one there, with assume(…)."
+            )
+    parsed, settings = read_claim(claim, constants)
+    if loss is not None and (parsed.universe.labels or parsed.universe.loss):
+        raise InvalidInput("loss is given, but the claim's setting has its own. Leave it out.")
+    count, losses = None if sources is None else plan.sources, [plan.loss] * (loss is not None)
+    every = kinds(parsed, settings, plan, count, losses)
+    _require_drawable(every[0].recipe)
+    if hypotheses is not None:
+        size = hypotheses.on(Points.numbered(most)).size()
+        limits.DRAWN_MEMBERS.enforce(size, "With a claim, the class", "Lower max_points.")
+    return built(lambda pick: drawn(every, pick))
 
 
 def distributions(
@@ -169,7 +197,7 @@ def _point_range(min_points: int, max_points: int | None) -> tuple[int, int]:
 def _require_drawable(plan: CaseRecipe) -> None:
     limits.DRAWN_SOURCES.enforce(plan.sources, "The strategy")
     is_real = isinstance(plan.hypotheses, Table) and not plan.hypotheses.is_binary
-    if is_real and plan.loss.is_zero_one:
+    if is_real and plan.loss.label_set.count == 2:
         raise InvalidInput(
             'hypotheses has values other than 0 and 1; add loss="absolute" or another.'
         )

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from hypothesis import strategies as st
 
-from daexact.strategies.draws import Pick
+from daexact._drawing.draws import Pick
 
 T = TypeVar("T")
 _BLOCK = st.binary(min_size=64, max_size=64)

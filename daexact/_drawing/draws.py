@@ -26,6 +26,11 @@ def one_of(pick: Pick, options: Sequence[T]) -> T:
     return options[pick(len(options))]
 
 
+def between(low: Fraction, high: Fraction) -> tuple[Fraction, ...]:
+    """List a few numbers of a range, the ends first."""
+    return tuple(low + (high - low) * share for share in NOISY[:5])
+
+
 def leaning(pick: Pick, frequencies: Mapping[T, int]) -> T:
     """Draw a key, as often as its value says."""
     return one_of(pick, [key for key, times in frequencies.items() for _ in range(times)])
@@ -42,7 +47,7 @@ def count_between(pick: Pick, least: int, most: int, frequencies: Mapping[int, i
 
 def function(pick: Pick, size: int, values: Sequence[Fraction]) -> Function:
     """Draw a value at each point, several as the digits of one number."""
-    entries, digits = [], int(math.log(_CHOICES_PER_BYTE, len(values)))
+    entries, digits = [], max(1, int(math.log(_CHOICES_PER_BYTE, len(values))))
     for start in range(0, size, digits):
         number = pick(len(values) ** digits)
         for _ in range(min(digits, size - start)):

@@ -3,18 +3,19 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
+from daexact._drawing import draws
+from daexact._drawing.corners import CaseDraft, corners
+from daexact._drawing.draws import Function, Pick
+from daexact._drawing.small_cases import Rows, SmallCase, frozen
 from daexact._exact.points import Points
 from daexact._exact.vectors import Rationals
 from daexact._model.case import Case
-from daexact._model.distribution import Distribution
 from daexact._model.loss import Loss
 from daexact.classes import AllFunctions, HypothesisClass, Intervals, Stumps, Table, Thresholds
-from daexact.strategies import draws
-from daexact.strategies.corners import CaseDraft, corners
-from daexact.strategies.draws import Function, Pick
 
 NAMED_CLASSES = (Thresholds(), Intervals(), Stumps(), AllFunctions())
 
@@ -29,68 +30,87 @@ class CaseRecipe:
     max_hypotheses: int
     hypotheses: HypothesisClass | None
     loss: Loss
-    covariate_shift: bool
-    posterior_drift: bool
-    realisable: bool
-    noisy: bool
-    max_ratio: Fraction | None
-    mixture: tuple[Fraction, ...] | None
-
-    def draw(self, pick: Pick) -> Case:
-        # A corner takes this one choice and no more, so Hypothesis never spends an example on
-        # repeating or mutating it, and a long run is left with free draws alone.
-        slot = pick(len(self._corners) * 5 // 4 + 1)
-        if slot < len(self._corners):
-            return self._case(pick, self._corners[slot], self.hypotheses, trim=False)
-        size = draws.count_between(pick, self.min_points, self.max_points, {2: 4, 3: 12, 4: 3})
-        hypotheses = self.hypotheses or named_class(pick, size, self.max_hypotheses)
-        # A class that the user set up may depend on where the points lie.
-        trim = self.hypotheses in (None, *NAMED_CLASSES) and pick(8) < 7
-        return self._case(pick, self._sketch(pick, size, hypotheses), hypotheses, trim=trim)
+    covariate_shift: bool = False
+    posterior_drift: bool = False
+    realisable: bool = False
+    noisy: bool = False
+    max_ratio: Fraction | None = None
+    mixture: tuple[Fraction, ...] | None = None
+    span: tuple[Fraction, Fraction] | None = None
+    """The range of real labels and predictions, if they have one."""
 
     @cached_property
-    def _corners(self) -> list[CaseDraft]:
+    def values(self) -> tuple[Fraction, ...]:
+        """What a prediction may be."""
+        if (count := self.loss.label_set.count) is not None:
+            return tuple(map(Fraction, range(count)))
+        return draws.REAL if self.span is None else draws.between(*self.span)
+
+    def draw(self, pick: Pick) -> Case:
+        corner = self.corner(pick)
+        small, hypotheses = (
+            self.free(pick) if corner is None else (self.finished(pick, corner), None)
+        )
+        return small.with_rows(small.rows).case(hypotheses or self.hypotheses)
+
+    def corner(self, pick: Pick) -> CaseDraft | None:
+        """Draw a corner, or None for a free draw.
+
+        A corner takes this one choice and no more, so Hypothesis never spends an example on
+        repeating or mutating it, and a long run is left with free draws alone.
+        """
+        slot = pick(len(self.corners) * 5 // 4 + 1)
+        return self.corners[slot] if slot < len(self.corners) else None
+
+    def free(
+        self, pick: Pick, *, may_name: bool = True
+    ) -> tuple[SmallCase, HypothesisClass | None]:
+        """Draw a case, and its class unless that is the case's rows."""
+        size = draws.count_between(pick, self.min_points, self.max_points, {2: 4, 3: 12, 4: 3})
+        hypotheses = self.hypotheses
+        if hypotheses is None and may_name:
+            hypotheses = named_class(pick, size, self.max_hypotheses)
+        # A class that the user set up may depend on where the points lie.
+        trim = self.hypotheses in (None, *NAMED_CLASSES) and pick(8) < 7
+        small = self.finished(pick, self._sketch(pick, size, hypotheses), hypotheses)
+        return small.on(self._points_with_mass(small.masses)) if trim else small, hypotheses
+
+    @cached_property
+    def corners(self) -> list[CaseDraft]:
+        def placed(functions: list[Function]) -> list[Function]:
+            return [[self.values[int(y)] for y in function] for function in functions]
+
         return [
-            corner
+            CaseDraft(corner.masses, placed(corner.labels), placed(corner.rows))
             for corner in corners(self.sources)
             if self.min_points <= len(corner.masses[0]) <= self.max_points
             and len(corner.rows) <= self.max_hypotheses
         ]
 
     def _sketch(self, pick: Pick, size: int, hypotheses: HypothesisClass | None) -> CaseDraft:
-        values = draws.BINARY if self.loss.is_zero_one else draws.REAL
-        rows = [] if hypotheses else draws.rows(pick, size, values, self.max_hypotheses)
+        rows = [] if hypotheses else draws.rows(pick, size, self.values, self.max_hypotheses)
         member = partial(_member, pick, size, hypotheses, rows)
         sketch = CaseDraft([], [], rows)
         for _ in range(1 + self.sources):
             sketch.masses.append(draws.masses(pick, size, sketch.masses))
-            labels = draws.NOISY if self.noisy else values
+            labels = draws.NOISY if self.noisy else self.values
             sketch.labels.append(draws.labels(pick, size, labels, member, sketch.labels))
         if rows and self.sources and not self.noisy and pick(3) == 2:
             sketch = _fitted_to_source(sketch, 1 + pick(self.sources))
-        if rows and self.loss.is_zero_one and 2 * size <= self.max_points and pick(5) >= 3:
+        if rows and self.values == draws.BINARY and 2 * size <= self.max_points and pick(5) >= 3:
             sketch = _mirrored(sketch)
         return sketch
 
-    def _case(
-        self, pick: Pick, sketch: CaseDraft, hypotheses: HypothesisClass | None, *, trim: bool
-    ) -> Case:
+    def finished(
+        self, pick: Pick, sketch: CaseDraft, hypotheses: HypothesisClass | None = None
+    ) -> SmallCase:
         masses = self._preset_masses(sketch.masses)
-        labels = self._preset_labels(pick, sketch, hypotheses, masses[0])
-        kept = self._points_with_mass(masses) if trim else range(len(masses[0]))
-        points = Points.numbered(len(kept))
-        target, *sources = (
-            Distribution(points, [mass[x] for x in kept], labels=[label[x] for x in kept])
-            for mass, label in zip(masses, labels, strict=True)
+        labels: list[Any] = self._preset_labels(
+            pick, sketch, hypotheses or self.hypotheses, masses[0]
         )
-        distinct = dict.fromkeys(tuple(row[x] for x in kept) for row in sketch.rows)
-        return Case(
-            target=target,
-            sources=sources,
-            hypotheses=hypotheses or Table(list(distinct)),
-            loss=self.loss,
-            points=points,
-        )
+        if self.loss.label_set.is_multiclass:
+            labels = [[tuple(int(y == own) for y in self.values) for own in f] for f in labels]
+        return SmallCase(frozen(masses), frozen(labels), frozen(sketch.rows), self.loss)
 
     def _preset_masses(self, masses: list[Function]) -> list[Function]:
         target, *sources = masses
@@ -119,7 +139,7 @@ class CaseRecipe:
             draws.add_noise(pick, labels[0], target.index(max(target)))
         return labels * len(sketch.labels) if self.covariate_shift else labels
 
-    def _points_with_mass(self, masses: list[Function]) -> list[int]:
+    def _points_with_mass(self, masses: Rows) -> list[int]:
         """Leave out the points with no mass, so that a case shrinks as its masses do."""
         has_mass = np.array([any(column) for column in zip(*masses, strict=True)])
         count = max(self.min_points, int(has_mass.sum()))

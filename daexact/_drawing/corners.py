@@ -11,7 +11,7 @@ from functools import cache
 from itertools import cycle, islice
 from typing import NamedTuple, TypeAlias
 
-from daexact.strategies.draws import Function
+from daexact._drawing.draws import Function
 
 _Domain: TypeAlias = tuple[Sequence[int], str]
 """Weights, and a labeling as digits."""
