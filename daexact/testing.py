@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from daexact._check.result import Check
 from daexact._display.numbers import number_text
 from daexact._exact.rationals import to_count, to_fraction
+from daexact._exact.reals import deciding  # noqa: F401  Loading it later would eat into a deadline.
 from daexact._language.claim import parse
 from daexact._language.settings import holding
 from daexact._model.case import Case, as_class
