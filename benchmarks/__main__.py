@@ -6,7 +6,16 @@ from importlib import import_module
 
 from benchmarks.harness import print_table
 
-PARTS = ("divergences", "information", "commands", "prover", "search", "sampling", "irrationals")
+PARTS = (
+    "divergences",
+    "information",
+    "check",
+    "commands",
+    "prover",
+    "search",
+    "sampling",
+    "irrationals",
+)
 
 # These hold BLAS to an old processor's kernels, which would be unfair to the peers.
 for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):

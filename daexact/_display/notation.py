@@ -60,23 +60,71 @@ _DEFINITIONS = (
         r"\lambda^{*}",
         r"\min_{h \in \mathcal{H}} \left(R_{0}(h) + R_{1}(h)\right)",
     ),
+    _Definition(
+        "kl",
+        "kl|KL",
+        "Σ P0·log(P0/P1)",
+        r"\mathrm{KL}",
+        r"\sum_{x} P_{0}(x) \ln \frac{P_{0}(x)}{P_{1}(x)}",
+    ),
+    _Definition(
+        "chi2",
+        "chi2|χ²",
+        "Σ (P0 - P1)²/P1",
+        r"\chi^{2}",
+        r"\sum_{x} \frac{(P_{0}(x) - P_{1}(x))^{2}}{P_{1}(x)}",
+    ),
+    _Definition(
+        "renyi",
+        "renyi",
+        "log(Σ P0^α·P1^(1 - α))/(α - 1)",
+        r"D_{\alpha}",
+        r"\frac{1}{\alpha - 1} \ln \sum_{x} P_{0}(x)^{\alpha} P_{1}(x)^{1 - \alpha}",
+    ),
+    _Definition(
+        "hellinger",
+        "hellinger",
+        "sqrt(1 - Σ sqrt(P0·P1))",
+        r"d_{\mathrm{Hel}}",
+        r"\sqrt{1 - \sum_{x} \sqrt{P_{0}(x) P_{1}(x)}}",
+    ),
+    _Definition(
+        "js",
+        "js|JS",
+        "(kl(P0, M) + kl(P1, M))/2, with M = (P0 + P1)/2",
+        r"\mathrm{JS}",
+        r"\frac{\mathrm{KL}(P_{0} \,\|\, M) + \mathrm{KL}(P_{1} \,\|\, M)}{2}, "
+        r"\quad M = \frac{P_{0} + P_{1}}{2}",
+    ),
+    _Definition(
+        "w1",
+        "w1",
+        "the least mean distance over couplings of P0 and P1",
+        "W_{1}",
+        r"\min_{\pi \in \Pi(P_{0}, P_{1})} \sum_{x, z} \pi(x, z)\, d(x, z)",
+    ),
 )
 SYMBOLS = {each.name: each.symbol for each in _DEFINITIONS}
 """The LaTeX for each divergence."""
+_OF_THE_LECTURE = frozenset({"tv", "dh", "hdh", "disc", "lambda_star"})
+"""No claim can give these another meaning."""
 
 
 def with_notation(blocks: Iterable[Block]) -> list[Block]:
     """Define every divergence that is named, at the end of the section that first names one."""
     shown = list(blocks)
-    named = [_named_in(block) for block in shown]
+    texts = list(map(_text_of, shown))
+    # A claim may give one of these names a meaning, or a value, of its own.
+    own = {m[1] for text in texts for m in re.finditer(r"(\w+)(?:\([^()]*\))? (?:= |in \{)", text)}
+    named = [_named_in(text) - (own - _OF_THE_LECTURE) for text in texts]
     first = next((place for place, names in enumerate(named) if names), len(shown))
     headings = (p for p in range(first + 1, len(shown)) if isinstance(shown[p], Heading))
     end = next(headings, len(shown))
     return [*shown[:end], *notation(set().union(*named)), *shown[end:]]
 
 
-def notation(names: Iterable[str] = SYMBOLS) -> Iterator[Block]:
-    """Define some divergences or, by default, all of them."""
+def notation(names: Iterable[str] = _OF_THE_LECTURE) -> Iterator[Block]:
+    """Define some divergences."""
     wanted = set(names)
     if used := [each for each in _DEFINITIONS if each.name in wanted]:
         yield Paragraph("Notation. Domain 0 is the target and domain 1 a source.")
@@ -89,11 +137,13 @@ def notation(names: Iterable[str] = SYMBOLS) -> Iterator[Block]:
         )
 
 
-def _named_in(block: Block) -> set[str]:
-    if isinstance(block, Sheet):
-        cells = (cell for row in (block.header, *block.rows) for cell in row)
-        text = " ".join(cell for cell in cells if isinstance(cell, str))
-    else:
-        text = block.text
+def _text_of(block: Block) -> str:
+    if not isinstance(block, Sheet):
+        return block.text
+    cells = (cell for row in (block.header, *block.rows) for cell in row)
+    return " ".join(cell for cell in cells if isinstance(cell, str))
+
+
+def _named_in(text: str) -> set[str]:
     patterns = {each.name: rf"(?<!\w)(?:{each.spellings})(?!\w)" for each in _DEFINITIONS}
     return {name for name, pattern in patterns.items() if re.search(pattern, text)}

@@ -32,13 +32,8 @@ _WORDS = {
     "loss": r"\ell",
     "dist": "d",
     "lipschitz": r"\mathrm{Lip}",
-    "kl": r"\mathrm{KL}",
-    "chi2": r"\chi^{2}",
-    "js": r"\mathrm{JS}",
-    "renyi": "D",
-    "hellinger": r"d_{\mathrm{Hel}}",
-    "w1": "W_{1}",
     **SYMBOLS,
+    "renyi": "D",
 }
 _BETWEEN = {"kl": r" \,\|\, ", "chi2": r" \,\|\, ", "js": r" \,\|\, ", "renyi": r" \,\|\, "}
 _BETWEEN |= {"hellinger": ", ", "w1": ", "}

@@ -129,7 +129,7 @@ def rank_bounds(case: Case) -> Ranking:
 
     Bounds are compared only with others on the same quantity, at the same hypothesis.
     """
-    evaluator = Evaluator(require_case(case), limit=limits.RANKING_STEPS)
+    evaluator = Evaluator(require_case(case, multiclass=True), limit=limits.RANKING_STEPS)
     chosen: dict[str, Hypothesis] = {}
     bounds, skipped, listed = [], {}, list(_bounds(case))
     for id, evidence, values in counted_off(listed, len(listed), "Ranking bounds"):
@@ -190,6 +190,8 @@ def _proposed(case: Case) -> dict[str, Fraction]:
 def _require_suitable(case: Case, evidence: Evidence, claim: Claim) -> None:
     if claim.domain_count > len(case.domains):
         raise Undefined(f"they need {'a source' if len(case.domains) == 1 else 'two sources'}")
+    if case.label_set.is_multiclass:
+        raise Undefined("they are proved for two labels")
     is_metric = any("beta" in given for given in evidence.given)
     if not (case.loss.is_zero_one or (is_metric and case.loss.is_metric)):
         raise Undefined(f"they are not proved for {case.loss} loss")

@@ -222,3 +222,19 @@ def test_half_a_million_members_go_as_arrays(bound, monkeypatch):
     case = dx.Case(target=target, sources=[source], hypotheses=dx.Intervals())
     monkeypatch.setattr(type(case.family), "members", None)
     assert dx.check(bound, case)
+
+
+def test_a_case_with_three_labels_checks_its_own_claims(tmp_path, run):
+    target = dx.Distribution([0], weights=[1], labels=[2])
+    claims = [dx.StoredClaim("assume(R0(h) == 1 and R0(g) == 1); R0(h, g) == 0", "refuted")]
+    case = dx.Case(target=target, hypotheses=dx.Table([[0], [1]]), label_count=3, claims=claims)
+    case.save(tmp_path / "three.toml")
+    result = run("check", tmp_path / "three.toml")
+    assert result.exit_code == 0 and "As expected" in result.stdout
+
+
+def test_a_typeset_claim_defines_just_the_divergences_that_it_means(six_points):
+    assert r"1 - \sum_{x} \sqrt" in dx.check("hellinger <= 1", six_points).to_latex()
+    assert r"\Pi" in dx.check("w1 <= 1", six_points).to_latex()
+    assert r"\Pi" not in dx.check("w1 = tv; w1 <= 1", six_points).to_latex()
+    assert r"\Pi" not in dx.check("w1 <= 1", six_points, constants={"w1": "0:1:1"}).to_latex()

@@ -1,6 +1,6 @@
 """Mutation testing, in which each mutant meets only the tests that reach its line.
 
-    pytest -p tests.mutation.plugin -s tests/claims --mutate daexact/_claims/evaluator.py
+    pytest -p tests.mutation.plugin -s tests/claims --mutate daexact/_check/shortcuts.py
 
 A mutant that survives needs a test or, in reasons/*.toml, the reason why it changes no result.
 Kernels run interpreted, which also catches an index out of bounds.
