@@ -5,16 +5,15 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from daexact._check.check import check_case, checked
-from daexact._check.result import Check
+from daexact._check.result import Check, Exhibit
 from daexact._display.blocks import Cell
 from daexact._display.result import Result
 from daexact._exact.rationals import to_fraction
 from daexact._exact.reals import Real, sqrt
 from daexact._language import tree
-from daexact._language.claim import parse
+from daexact._language.claim import Claim, Setting, parse
 from daexact._language.settings import read_claim
 from daexact._model.case import Case
 from daexact._model.case_reader import load
@@ -66,7 +65,7 @@ class Examiner:
             decision = prove(evidence.subject, constants=constants, beta=given.get("beta"))
             return Trial(given, decision.verdict, decision)
         if evidence.method == "search":
-            found = _searched(evidence.subject, evidence, given)
+            found = _searched(*read_claim(evidence.subject, evidence.constants(given)), given)
             return Trial(given, found.verdict, found)
         if evidence.by_symmetry and given["points"] > cubes.LISTED_POINTS:
             return _by_symmetry(evidence, Subject(given, None, on, evidence.options))
@@ -167,16 +166,11 @@ def _sides(check: Check) -> dict[str, Cell]:
     return {"left": check.left, "right": check.right} if is_one_comparison else {}
 
 
-def _searched(claim: str, evidence: Evidence, given: Given) -> Any:
-    from daexact._search import search
+def _searched(claim: Claim, settings: Sequence[Setting], given: Given) -> Exhibit:
+    from daexact._search import searched
 
-    return search(
-        claim,
-        given["class"],
-        points=given["points"],
-        denominator=given["denominator"],
-        constants=evidence.constants(given),
-    )
+    scope = {"points": given["points"], "denominator": given["denominator"]}
+    return searched(claim, given["class"], settings=settings, **scope)
 
 
 def _equality(evidence: Evidence, given: Given) -> Trial | None:
@@ -189,7 +183,7 @@ def _equality(evidence: Evidence, given: Given) -> Trial | None:
     is_positive = tree.Assume(tree.Relating(">", bound.left, tree.Number(Fraction(0))))
     denial = claim.derived([*before, is_positive, tree.Require(replace(bound, relation="!="))])
     if evidence.method == "search":
-        case = _searched(denial.text, evidence, given).counterexample
+        case = _searched(denial, settings, given).counterexample
     else:
         from daexact.prover import equality_case
 

@@ -1,1 +1,0 @@
-"""The claim language: its syntax tree, parser, built-ins and evaluator."""
