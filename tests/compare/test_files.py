@@ -113,6 +113,11 @@ def test_every_variant_gives_the_same_values(write, variant):
         ("id\ttext\n1\ta, b, c\n2\ta, b\n3\ta, b, c\n", {}, ["1", "2", "3"]),
         ("Ward 3\nx\n1\n2\n?\n", {}, ["1", "2"]),
         ("7\n8\n", {}, ["7", "8"]),
+        ("x,y\n1,2\n3,4\n", {"decimal": "."}, ["1", "3"]),
+        ("x\n1.234,5\n2.000,25\n", {"decimal": ","}, ["1234.5", "2000.25"]),
+        ("5,3,1\n4.9,3.1,1.4\n", {}, ["5", "4.9"]),
+        ("5.1 3.5 setosa\n4.9 3 virginica\n", {}, ["5.1", "4.9"]),
+        ("1 09:30\n2 10:45\n", {}, ["1", "2"]),
         ("x,\n1.5,\n2,\n", {}, ["1.5", "2"]),
         ("# Exported: today\n# By: me\nx\n1\n2\n", {}, ["1", "2"]),
         ("?\n8\n", {}, ["8"]),
@@ -158,6 +163,7 @@ def test_first_column(write, content, options, expected):
         (b"\x93NUMPY\x01", "cannot be read as a NumPy array"),
         ('[{"x": 1}, {"x": 2}]', "is JSON"),
         ("1 0:2 3:1\n-1 1:1 2:4\n", "svmlight.*load_svmlight_file"),
+        ("1 1:5\n-1 2:3\n", "svmlight"),
         ("# a comment\n2 qid:1 1:0.5 7:1e-3\n", "svmlight"),
         ("shop,sales\nA,10\nB,20\nTotal,30\n", "line 4, 'Total,30', seems to sum up"),
         ("shop;sales\nA;10\nB;20\nMittelwert:;15\n;\n\n", "line 4, 'Mittelwert:;15', seems"),
@@ -437,3 +443,18 @@ def test_infinities_are_described_and_drawn(run, write, tmp_path, name):
 def test_one_letter_is_one_letter_however_unicode_spells_it(write):
     target = write("town\n" + "Zu\u0308rich\nＯｓｌｏ\n" * 2)
     assert dx.compare(target=target, source={"town": ["Zürich", "Oslo"] * 2}).hdh == 0
+
+
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("size\n10 x 20\n30 x 40\n", ["size"]),
+        ("age group\n18 - 25\n26 - 35\n", ["age group"]),
+        ("pixels,y\n1 2 3 4,0\n5 6 7 8,1\n", ["pixels", "y"]),
+        ("a 2 3 4,0\nb 6 7 8,1\n", [None, None]),
+        ("name age\nAl 3\nBo 4\n", ["name", "age"]),
+    ],
+)
+def test_spaces_separate_only_where_they_make_a_table(write, content, names):
+    with opened(write(content), "", Reading()) as sample:
+        assert (sample.names or [None] * sample.width) == names

@@ -22,7 +22,7 @@ SUMMARY_FAULT = (
     "seems to sum up other rows, and would count as one more. Delete it; if it is data, rename "
     "or move it."
 )
-_COMMA_NUMBER = re.compile(r"[-+]?[0-9]*,[0-9]+(?:[eE][-+]?[0-9]+)?")
+_COMMA_NUMBER = re.compile(r"[-+]?[0-9]*(?:[. ][0-9]{3})*,[0-9]+(?:[eE][-+]?[0-9]+)?")
 _FRACTION = re.compile(r"[.,][0-9]*[1-9]")
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 _SPACED_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?: [0-9]{3})*(?:[.,][0-9]+)?")
@@ -169,7 +169,7 @@ def _if_numbering(first: _Record, rest: Sequence[_Record]) -> list[str]:
     years_below = any(_YEAR.fullmatch(cell) for _, below in numbered for cell in below)
     if (
         (counts and not first.cells[0])
-        or (is_even and fractional and (counts or len(numbers) > 2))
+        or (is_even and fractional and (counts or len(numbers) > (2 if min(numbers) >= 100 else 4)))
         or (are_years and rest and (not years_below or (is_even and len(numbers) > 2)))
     ):
         raise InvalidInput(
@@ -177,7 +177,9 @@ def _if_numbering(first: _Record, rest: Sequence[_Record]) -> list[str]:
             "Give --header or --no-header."
         )
     note = f"line {first.first_line} is read as data. If it numbers the columns, give --header"
-    return [note] if rest and (fractional or are_years or (is_even and numbers[0] <= 1)) else []
+    return (
+        [note] if rest and (fractional or are_years or (steps == {1} and numbers[0] <= 1)) else []
+    )
 
 
 def _if_split_decimals(data: Sequence[_Record]) -> list[str]:
@@ -210,36 +212,43 @@ def ragged_advice(layout: TextLayout) -> str:
 
 def _separator(lines: Sequence[str], reading: Reading) -> str:
     """Choose the separator that gives the most even rows, and the most numbers in them."""
-    scores, text = {}, "".join(lines)
+    tables, text = {}, "".join(lines)
     for separator in "\t;|, ":
         if separator in text:
             shown = list(map(evenly_spaced, lines)) if separator == " " else lines
             with suppress(InvalidInput):
-                if _is_table(records := _records(shown, separator), separator):
-                    scores[separator] = _evenness(records) + _share_of_numbers(records)
-    if scores:
-        return max(scores, key=scores.__getitem__)
+                if _is_table(records := _records(shown, separator), separator, text[0] == '"'):
+                    tables[separator] = records
+    # Spaces also occur inside cells, so beside another separator they must leave only numbers.
+    if " " in tables and len(tables) > 1:
+        is_even = _evenness(tables[" "]) == max(map(_evenness, tables.values()))
+        if not is_even or _share_of_numbers(tables[" "][1:] or tables[" "]) < 1:
+            del tables[" "]
+    if tables:
+        return max(tables, key=lambda key: _evenness(tables[key]) + _share_of_numbers(tables[key]))
     # Either one column, perhaps with decimal commas, or two columns of whole numbers.
     first, *rest = [line for line in lines if line.strip()] or [""]
     named = "," not in first and _is_text(first.strip())
     return ";" if reading.decimal or (named and any("," not in line for line in rest)) else ","
 
 
-def _is_table(records: Sequence[_Record], separator: str) -> bool:
+def _is_table(records: Sequence[_Record], separator: str, is_quoted: bool) -> bool:
     """Say whether a separator makes columns, and does not merely split one column's values."""
     if not records or (width := _usual_width(records)) == 1:
         return False
     rows = [record for record in records if len(record.cells) == width]
-    # A separator at the end of each line is no decimal comma.
-    lines = [separator.join(record.cells) for record in rows if is_numeral(record.cells[0])]
+    lines = [separator.join(record.cells) for record in rows]
     if separator == ",":
-        return not (lines and all(map(_COMMA_NUMBER.fullmatch, lines)))
-    if separator == " ":
-        are_thousands = lines and all(map(_SPACED_THOUSANDS.fullmatch, lines))
-        share = _share_of_numbers(rows[1:] or rows)
-        is_headed = len(records[0].cells) >= max(2, width - 1) and len(rows) >= len(records) - 1
-        return not are_thousands and (share > 1 / 2 or (share > 0 and is_headed))
-    return True
+        return not all(map(_COMMA_NUMBER.fullmatch, lines))
+    if separator != " ":
+        return True
+    numeric = [line for line, row in zip(lines, rows, strict=True) if is_numeral(row.cells[0])]
+    if numeric and all(map(_SPACED_THOUSANDS.fullmatch, numeric)):
+        return False
+    # Under a first line of fewer words, these may be the cells of one column, such as "10 x 20".
+    # R's header is one short too, but is in quotes.
+    share = _share_of_numbers(rows[1:] or rows)
+    return share == 1 or (share > 0 and len(records[0].cells) + is_quoted >= width)
 
 
 def _usual_width(records: Sequence[_Record]) -> int:
@@ -262,7 +271,7 @@ def _records(lines: Sequence[str], separator: str) -> list[_Record]:
     records, passed = [], 0
     try:
         for cells in reader:
-            if any(cells := [cell.strip() for cell in cells]):
+            if any(cells := list(map(str.strip, cells))):
                 records.append(_Record(passed + 1, reader.line_num, cells))
             passed = reader.line_num
     except csv.Error as error:

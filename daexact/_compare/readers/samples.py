@@ -35,7 +35,7 @@ _OTHER_FORMATS = (
     (rb"%%MatrixMarket", f"in Matrix Market format. {_IN_PYTHON.format('scipy.io.mmread')}"),
     (rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[', f"JSON. {_IN_PYTHON.format('pandas.read_json')}"),
     (
-        rb"(#.*?\n)*+[-+.,\d]+( qid:\d+)? \d+:[-+.\de]+( \d+:|\s*\n[-+.,\d]+ \d+:\d+\.)",
+        rb"(#.*?\n)*+[-+.,\d]+( qid:\d+)? (\d+:[-+.\de]+ \d+:|(?!\d\d?:\d\d\s)\d+:[-+.\de]+\s)",
         f"in svmlight format. {_IN_PYTHON.format('sklearn.datasets.load_svmlight_file')}",
     ),
 )
