@@ -72,10 +72,17 @@ def rows():
         )
     scope = ("--class", "thresholds", "--points", POINTS, "--denominator", DENOMINATOR)
     yield Row("the same, as a command", timed(partial(run_command, "search", BOUND, *scope))[0])
+    pinsker = "R0(h) <= R1(h) + sqrt(kl(D0, D1)/2)"
     rooted = "sqrt(R0(h)) <= sqrt(R1(h)) + sqrt(lambda_star) + sqrt(hdh)"
-    seconds, (verdict, instances) = timed(partial(searched, rooted, "intervals", 4, 8))
-    work = "`search` of that bound under square roots: intervals, 4 points, denominator 8"
-    yield Row(work, seconds, note=f"{verdict} on {instances:,} instances")
+    laws = "tv(law(h(x) for x in P0), law(h(x) for x in P1)) <= tv"
+    for work, claim, kind, points, denominator in (
+        ("that bound under square roots", rooted, "intervals", 4, 8),
+        ("Pinsker's bound on risks, where `kl` may be infinite", pinsker, "thresholds", 4, 6),
+        ("a bound on laws, by the evaluator", laws, "thresholds", 3, 4),
+    ):
+        seconds, (verdict, instances) = timed(partial(searched, claim, kind, points, denominator))
+        work = f"`search` of {work}: {kind}, {points} points, denominator {denominator}"
+        yield Row(work, seconds, note=f"{verdict} on {instances:,} instances")
 
 
 if __name__ == "__main__":

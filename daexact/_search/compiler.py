@@ -15,7 +15,7 @@ from daexact._budget import checkpoint
 from daexact._check.evaluator import Evaluator
 from daexact._language import core
 from daexact._language.claim import Claim
-from daexact._language.core import Bind, Builtin, Expr, Op, Sort, Var, op
+from daexact._language.core import Bind, Builtin, Const, Expr, Op, Sort, Var, op
 from daexact._language.fold import Fold, Unsupported
 from daexact._language.obligations import Obligation
 from daexact._search.circuit import FALSE, TRUE, Circuit
@@ -302,6 +302,8 @@ class GateCompiler(Fold[Any]):
         raise Unsupported("a function of another kind")
 
     def _inputs(self, gates: Sequence[Sequence[int]], k: Expr, held: Unrolled) -> Sequence[int]:
+        if isinstance(k, Const) and 0 <= (index := int(k.value)) < len(gates):
+            return gates[index]
         return gates[self._index(self.of(k, held), len(gates))]
 
     def _label(self, place: int) -> GateNumber:

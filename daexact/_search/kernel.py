@@ -12,7 +12,7 @@ LOOK_UP, SETTLE, FROM_ROW, FROM_LANES, REPORT, CONSTANT = range(8, 14)
 OPEN = 2
 """The operand of SETTLE where enclosures do not decide."""
 UNSETTLED = 4
-"""Reported for a row in which something was OPEN. It is above every status."""
+"""Reported for a row in which something was OPEN. It is above every severity."""
 
 
 @kernel
@@ -26,7 +26,7 @@ def sweep_block(
     registers: NDArray[Any],
     worst: NDArray[Any],
 ) -> None:
-    """Raise worst[r] to the greatest status of row r with any lane.
+    """Raise worst[r] to the greatest severity of row r with any lane.
 
     A line of `code` is (operation, target, a, b). The lines before resume[0] do not depend on the
     row, and those before resume[1] only on its masses. The circuit has bounded every value to fit

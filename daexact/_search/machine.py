@@ -68,7 +68,7 @@ class Machine:
     def lane_table(self, inputs: Array) -> Array:
         return self._tabulated(self._on_lanes, self.lane_gates, inputs)
 
-    def statuses(self, rows: Array, lanes: Array) -> Array:
+    def severities(self, rows: Array, lanes: Array) -> Array:
         """Return the output for each row and lane, given their tables."""
         values = {gate: row[:, None] for gate, row in zip(self.row_gates, rows, strict=True)}
         values.update(zip(self.lane_gates, lanes, strict=True))
@@ -83,7 +83,7 @@ class Machine:
         for first in range(0, len(worst), step):
             checkpoint()
             some = slice(first, first + step)
-            worst[some] = self.statuses(rows[:, some], lanes).max(axis=1)
+            worst[some] = self.severities(rows[:, some], lanes).max(axis=1)
         return worst
 
     def worst_by_kernel(self, rows: Array, new_masses: Array, lanes: Array) -> Array:

@@ -76,6 +76,8 @@ class Search(Exhibit):
             yield Paragraph(f"Interrupted. {self.finished}")
         if self.verdict == Verdict.INAPPLICABLE:
             yield Paragraph("Nothing in this scope meets the premises.")
+        if self.verdict == Verdict.UNKNOWN and self.check is None and not self.finished:
+            yield Paragraph("On some instance, a comparison of irrationals could not be decided.")
         if self.check is not None:
             at = f", at {values_text([self.setting])}" if self.setting else ""
             opening = "Counterexample" if self.counterexample else "The claim is undefined here"

@@ -31,6 +31,7 @@ _STEPS_WORTH_THREADS = 2 * 10**8
 _STEPS_PER_TABULATED_GATE = 10
 _STEPS_PER_NUMBERED_POINT = 1_500
 _STEPS_PER_INTERPRETED_STEP = 10_000
+_STEPS_PER_OPEN_INSTANCE = 10_000
 _STEPS_PER_EVALUATED_DOMAIN = 5_000_000
 _STEPS_PER_EVALUATED_TERM = 500_000
 _ENTRIES_PER_EVALUATED_TERM = 500
@@ -128,14 +129,18 @@ class GateRoute(TiledRoute):
         severity = GateCompiler(circuit, space, *by_domain).severity(work.claim)
         self.machine = machine = Machine(circuit, severity)
         width = machine.dtype.itemsize
-        super().__init__(work, machine.side_size * width, (machine.cross_size + 1) * width)
+        # No enclosure holds inf, so most instances need exact answers, which the kernel lacks.
+        is_open = "inf" in work.claim.uses and bool(circuit.questions)
+        cross_steps = (machine.cross_size + 1) * width + _STEPS_PER_OPEN_INSTANCE * is_open
+        super().__init__(work, machine.side_size * width, cross_steps)
         self.is_worth_threads = self.steps > _STEPS_WORTH_THREADS
+        self._may_compile = self.is_worth_threads and machine.cross_size > 0 and not is_open
 
     def tiles(self, *, is_local: bool = True) -> Iterator[Tile]:
         """Mark the tiles for the kernel, once broadcasting has cost what loading it would."""
-        may_compile, compiled = self.machine.cross_size > 0 and self.is_worth_threads, False
+        compiled = False
         for tile in super().tiles():
-            if may_compile and not compiled:
+            if self._may_compile and not compiled:
                 # A thin tile counts for more than its area, or very many would never add up.
                 area = len(tile.rows) * len(tile.lanes)
                 steps = max(area * self.cross_steps, _STEPS_WORTH_THREADS)
@@ -153,7 +158,7 @@ class GateRoute(TiledRoute):
         else:
             worst = machine.worst_by_broadcasting(by_row, by_lane)
         row = int(worst.argmax())
-        lane = int(machine.statuses(by_row[:, row : row + 1], by_lane).argmax())
+        lane = int(machine.severities(by_row[:, row : row + 1], by_lane).argmax())
         return Severity(worst[row]), row, lane
 
 
@@ -162,8 +167,8 @@ class EvaluatorRoute(TiledRoute):
 
     def __init__(self, work: Workload) -> None:
         failures = map(failure, (*work.claim.obligations, work.claim.reach))
-        terms, entries = _evaluated(core.op("or", *failures), work.space, {})
-        terms += entries // _ENTRIES_PER_EVALUATED_TERM
+        costs = (_evaluated(each, work.space, {}) for each in failures)
+        terms = sum(calls + entries // _ENTRIES_PER_EVALUATED_TERM for calls, entries in costs)
         building = _STEPS_PER_EVALUATED_DOMAIN * work.space.domains
         super().__init__(work, 0, building + _STEPS_PER_EVALUATED_TERM * terms)
 
@@ -187,8 +192,10 @@ def _evaluated(
         parts = [_evaluated(part, space, done) for part in node.parts]
         terms, entries = (sum(each) for each in zip((1, 1), *parts, strict=True))
         for over in node.over if isinstance(node, Bind) else ():
-            terms *= space.domains if over in (core.DOMAINS, core.SOURCES) else 1
-            entries *= _most_elements(over, space)
+            count = _most_elements(over, space)
+            is_single = over is core.H and "values" in node.uses
+            terms *= count if is_single or over in (core.DOMAINS, core.SOURCES) else 1
+            entries *= count
         done[node] = terms, entries
     return done[node]
 

@@ -75,6 +75,7 @@ class SearchSpace:
             self.first.loss,
             self.labels,
             claim.is_about_any_sources and claim.universe.sources is None,
+            not claim.uses.isdisjoint(("dist", "transport")),
         )
 
 

@@ -4,6 +4,7 @@ Each shortcut rests on a trait that every primitive in the claim must declare.
 """
 
 from collections.abc import Iterator, Sequence
+from math import lcm
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -95,14 +96,14 @@ def symmetries(claim: Claim, space: SearchSpace) -> list[Symmetry]:
     candidates = [Symmetry(order, flip) for order in orders for flip in flips][1:]
     if flips_each:
         candidates += [Symmetry(points, flip) for flip in np.eye(len(points), dtype=np.bool_)]
-    codes: dict[Any, int] = {0: 0, 1: 1}
-    members = space.first.family.members()
-    rows = np.array([[codes.setdefault(y, len(codes)) for y in member] for member in members])
-    known = {row.tobytes() for row in rows}
+    members = [member.values for member in space.first.family.members()]
+    scale = lcm(*(values.denominator for values in members))
+    rows = np.array([values.over(scale) for values in members])
+    known = set(map(tuple, rows.tolist()))
     return [
         symmetry
         for symmetry in candidates
-        if all((row[symmetry.order] ^ symmetry.flips).tobytes() in known for row in rows)
+        if all(tuple((row[symmetry.order] ^ symmetry.flips).tolist()) in known for row in rows)
     ]
 
 

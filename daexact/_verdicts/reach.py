@@ -11,6 +11,7 @@ from daexact._display.numbers import short_text
 from daexact._model.case import Case
 from daexact._model.loss import Loss
 from daexact._verdicts.outline import Outline
+from daexact._verdicts.values import listed_text
 from daexact._verdicts.verdict import Verdict
 from daexact.classes import HypothesisClass
 from daexact.limits import rough
@@ -127,20 +128,22 @@ class EveryInstance(Reach):
     loss: Loss
     labels: Sequence[Fraction]
     limits_sources: bool
+    reads_distances: bool
 
     def phrase(self, claim: Outline, verdict: Verdict) -> str:
         kind = repr(self.hypotheses) if self.hypotheses.options() else self.hypotheses.name
         if self.hypotheses.columns is not None:
             kind = f"table of {counted(self.members, 'row')}"
         sources = f"only with {counted(self.domains - 1, 'source')}, " * self.limits_sources
+        line = ", one apart on a line," * (self.reads_distances and self.points > 1)
         labelings = "0/1 labelings"
         if self.loss.label_set.is_real:
-            labelings = f"labelings with values in {{{', '.join(map(short_text, self.labels))}}}"
+            labelings = f"labelings with values in {{{listed_text(self.labels)}}}"
         elif self.loss.label_set.is_multiclass:
             labelings = f"noiseless labelings with {len(self.labels):,} labels"
         return (
             f"{sources.removeprefix('only ') if verdict == Verdict.REFUTED else sources}"
-            f"on {counted(self.points, 'point')} with class {kind} and {self.loss} loss, "
+            f"on {counted(self.points, 'point')}{line} with class {kind} and {self.loss} loss, "
             f"{'somewhere among' if verdict == Verdict.REFUTED else 'over'} all masses in "
             f"multiples of 1/{self.denominator} and all {labelings} of "
             f"{counted(self.domains, 'domain')} ({rough(self.instances)} instances)"

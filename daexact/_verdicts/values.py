@@ -47,7 +47,7 @@ def values_text(settings: Values) -> str:
         listed = ", ".join(f"({', '.join(map(value_text, row.values()))})" for row in settings)
         return f"({', '.join(columns)}) in {{{listed}}}"
     return ", ".join(
-        f"{name} in {{{_listed(values)}}}"
+        f"{name} in {{{listed_text(values)}}}"
         if len(values) > 1
         else f"{name} = {value_text(values[0])}".replace("= ≈", "≈")
         for name, values in columns.items()
@@ -64,7 +64,7 @@ def value_text(value: object) -> str:
     return f"({text.replace(',', ', ')})" if "," in text else text
 
 
-def _listed(values: Sequence[object]) -> str:
+def listed_text(values: Sequence[object]) -> str:
     numbers = [value for value in values if isinstance(value, Fraction)]
     is_long = len(numbers) == len(values) > _LISTED
     if is_long and len({b - a for a, b in pairwise(numbers)}) == 1:

@@ -43,6 +43,20 @@ def test_a_cluster_gives_the_threads_answer_even_if_a_worker_is_killed(small_til
     assert found == expected
 
 
+def test_other_processes_give_the_same_answer_by_either_route(small_tiles):
+    table = dx.Table([[0, 2], [1, 1]])
+    requests = [
+        ("setting(labels=3); Q = weights(H); mean(R0(g) for g in Q) <= kl + 5/6", {"Q": "1/3,2/3"}),
+        ("setting(labels=3); tv(law(h(x) for x in P0), law(h(x) for x in P1)) < 1", {}),
+    ]
+    with LocalCluster(n_workers=1, threads_per_worker=1, **LOOPBACK) as local:
+        for text, constants in requests:
+            options = {"points": 2, "denominator": 3, "constants": constants}
+            remote = dx.search(text, table, **options, scheduler=local.scheduler_address)
+            assert remote.verdict == "refuted"
+            assert remote.to_json() == dx.search(text, table, **options).to_json()
+
+
 def test_a_scheduler_that_stops_gives_no_verdict(small_tiles, monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 1)
     tiles = routes.GateRoute.tiles

@@ -63,13 +63,13 @@ def agree_on_some_instances(text, seed, *, kernel):
     inputs = grid.row_inputs(some_rows)
     by_row = machine.row_table(inputs)
     by_lane = machine.lane_table(grid.lane_inputs(some_lanes))
-    statuses = machine.statuses(by_row, by_lane)
-    for status in np.unique(statuses):
-        places = np.argwhere(statuses == status).tolist()
+    severities = machine.severities(by_row, by_lane)
+    for severity in np.unique(severities):
+        places = np.argwhere(severities == severity).tolist()
         for row, lane in rng.sample(places, min(len(places), 6)):
             weights, labels = zip(*grid.instance(some_rows[row], some_lanes[lane]), strict=True)
             masses = [[Fraction(w, sum(each)) for w in each] for each in weights]
-            assert twin.verdict(text, masses, labels, rows) == ORDER[status], (
+            assert twin.verdict(text, masses, labels, rows) == ORDER[severity], (
                 text,
                 weights,
                 labels,
@@ -80,9 +80,9 @@ def agree_on_some_instances(text, seed, *, kernel):
             # One lane, repeated, shows single instances and still runs the vectorised loops.
             alone = np.repeat(by_lane[:, lane : lane + 1], 70, axis=1)
             worst = machine.worst_by_kernel(by_row, starts_of_runs(masses), alone)
-            assert worst.tolist() == statuses[:, lane].tolist(), text
+            assert worst.tolist() == severities[:, lane].tolist(), text
         worst = machine.worst_by_kernel(by_row, starts_of_runs(masses), by_lane)
-        assert worst.tolist() == statuses.max(axis=1).tolist(), text
+        assert worst.tolist() == severities.max(axis=1).tolist(), text
 
 
 @pytest.mark.parametrize("text", HARD)

@@ -146,7 +146,7 @@ def test_unions_of_intervals(run_json):
         ((BOUND, *scope(points=0)), "points is '0'"),
         ((BOUND, *scope(denominator="1/2")), "denominator"),
         ((BOUND, *scope("threshold")), "Did you mean 'thresholds'?"),
-        ((BOUND, *scope("table")), "Python"),
+        ((BOUND, *scope("table")), "rows is missing"),
         ((BOUND, *scope(), "--count", 2), "not an option"),
         ((BOUND, *scope(), "--workers", 0), "workers"),
         ((BOUND, *scope(), "--scheduler", ""), "give its address"),

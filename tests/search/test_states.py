@@ -52,11 +52,18 @@ def test_distributions_are_ranked():
         ("lambda_star <= 1", (4, 2, 1), (4, 2, 1)),
         ("R1(f0, f1) <= 1", (0, 2, 2), (4, 2, 1)),
         ("f1 in H or E0(f0) <= 0", (4, 2, 1), (0, 2, 2)),
+        ("sum(P1(x)**2 for x in X) <= 1", (0, 1, 1), (4, 1, 1)),
+        ("w1 <= tv(D1, D1)", (4, 1, 1), (4, 2, 1)),
+        ("sum(P1(x)*f0(x) + P1(x)*f1(x) for x in X) <= 2", (0, 2, 2), (4, 2, 1)),
+        ("sum(P0(x)*f0(z) for x in X for z in X) <= R1(h, 0)", (4, 2, 2), (4, 1, 1)),
+        ("max(R[k](h) for k in domains) <= 1", (4, 2, 1), (4, 2, 1)),
+        ("max(R[k](f[1 - k]) for k in domains) <= 1", (4, 2, 2), (4, 2, 2)),
+        ('setting(loss="absolute"); max(y for y in Y) <= tv', (4, 3, 3), (4, 3, 3)),
         ("assume(P0 <= P1); f0 == h", (4, 2, 2), (4, 1, 1)),
     ],
 )
 def test_only_what_the_claim_cannot_read_is_left_out(text, target, source):
-    assert job_for(text, "all", 3, 4).grid.states == (
+    assert job_for(text, dx.Table(PAIR.astype(int)), 3, 4).grid.states == (
         DomainStates(3, *target),
         DomainStates(3, *source),
     )
@@ -69,6 +76,10 @@ def test_only_what_the_claim_cannot_read_is_left_out(text, target, source):
         ("R0(h) <= dh", THRESHOLDS, [([2, 1, 0], [1, 1, 1])]),
         ("R0(h, 0) <= hdh", THRESHOLDS, []),
         ("R0(h) <= hdh", PAIR, [([0, 2, 1], [0, 0, 0]), ([0, 1, 2], [1, 0, 0])]),
+        ("R0(h) <= w1", PAIR, [([0, 1, 2], [1, 0, 0])]),
+        ("R0(h) <= max(dist(x, z) for x in X for z in X)", THRESHOLDS, []),
+        ("R0(h) <= dh(P0/2, P1)", THRESHOLDS, []),
+        ("R0(h) <= mean(h(x) for x in P1)", PAIR, [([0, 2, 1], [0, 0, 0])]),
         ("R0(h) <= dh", PAIR, [([0, 2, 1], [0, 0, 0])]),
     ],
 )
