@@ -10,7 +10,7 @@ from daexact._language.claim import Claim
 from daexact._language.obligations import Obligation
 from daexact.certificates.facts import fact
 from daexact.certificates.format import Argument, Exclusion, Split, Step
-from daexact.certificates.formulas import Either, Inequality, Proposition, asserted
+from daexact.certificates.formulas import Either, GivenConstraint, Proposition, asserted
 from daexact.certificates.goals import Encoding
 from daexact.certificates.theories import FOR_ANY_LOSS, Theory
 from daexact.errors import quoted
@@ -79,7 +79,9 @@ class Checker:
 
         def constraint(step: Step, known: frozenset[Proposition]) -> Constraint:
             match step.name:
-                case ("claim", n) if isinstance(atom := nodes.get(n), Inequality) and atom in known:
+                case ("claim", n) if (
+                    isinstance(atom := nodes.get(n), GivenConstraint) and atom in known
+                ):
                     found: Constraint | None = atom.constraint
                 case _:
                     found = fact(step.name, encoding, exclusion.frames)

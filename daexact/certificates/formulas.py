@@ -24,7 +24,7 @@ class Reason(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Inequality:
+class GivenConstraint:
     constraint: Constraint
     reason: Reason
 
@@ -39,7 +39,7 @@ class Either:
     parts: tuple[Proposition, ...]
 
 
-Proposition: TypeAlias = Inequality | Both | Either
+Proposition: TypeAlias = GivenConstraint | Both | Either
 TRUE, FALSE = Both(()), Either(())
 
 
@@ -54,7 +54,7 @@ def joined(needs_all: bool, parts: Iterable[Proposition]) -> Proposition:
     return Both(kept) if needs_all else Either(kept)
 
 
-def asserted(formula: Proposition, *, in_any_case: bool = False) -> list[Inequality | Either]:
+def asserted(formula: Proposition, *, in_any_case: bool = False) -> list[GivenConstraint | Either]:
     """List the atoms and alternatives that a formula states, or that any of its cases does."""
     found: dict[Proposition, None] = {}
     pending = [formula]

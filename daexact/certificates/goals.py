@@ -23,7 +23,7 @@ from daexact.certificates.formulas import (
     EVERYWHERE,
     FALSE,
     TRUE,
-    Inequality,
+    GivenConstraint,
     Name,
     Proposition,
     Reason,
@@ -311,7 +311,7 @@ class Encoding:
         if not constraint.terms:
             return TRUE if bound > 0 or (bound == 0 and not strict) else FALSE
         key = (frozenset(constraint.terms.items()), strict, bound, why.kind)
-        return self._once(key, lambda: Inequality(constraint, why))
+        return self._once(key, lambda: GivenConstraint(constraint, why))
 
     def _once(self, key: Hashable, write: Callable[[], Proposition]) -> Proposition:
         if key not in self._written:

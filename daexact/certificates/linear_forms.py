@@ -96,7 +96,7 @@ class LinearForms:
     def _read(self, number: Expr) -> LinearForm:
         polynomial = expanded(number, _varies)
         if (atoms := linear(polynomial)) is None:
-            return {self._by_cases(number, polynomial): Fraction(1)}
+            return self.of(self._straightened(number, polynomial))
         forms = [(weight, self._atom(atom)) for atom, weight in atoms.items()]
         if "inf" in number.uses:  # The polynomial form is for finite numbers.
             raise self.outside(number, "may be infinite")
@@ -105,12 +105,13 @@ class LinearForms:
                 raise self.outside(weight, "is a constant that is not known to be rational")
         return _combined((weight.value, form) for weight, form in forms)
 
-    def _by_cases(self, number: Expr, polynomial: Polynomial) -> Expr:
-        """Take a conditional out of a product, which may leave each of its sides linear."""
+    def _straightened(self, number: Expr, polynomial: Polynomial) -> Expr:
+        """Take a conditional or a hidden constant out of a product, which may leave it linear."""
         place = {part: position for position, part in enumerate(core.walk(number))}
         products = [sorted(each, key=lambda pair: place.get(pair[0], 0)) for each in polynomial]
         bent = next(each for each in products if sum(power for _, power in each) > 1)
-        choice = next((a for a, _ in bent if isinstance(a, Op) and a.name == "if"), None)
+        plain = (a for a, _ in bent if _is_conditional(a) or self._folded(a) is not a)
+        choice = next(plain, None)
         if choice is None or "inf" in number.uses:
             raise self.outside(op("*", *(op("**", a, Const(n)) for a, n in bent)), _NOT_LINEAR)
 
@@ -121,7 +122,14 @@ class LinearForms:
             terms = zip(polynomial.values(), powers, strict=True)
             return op("+", *(op("*", weight, *factors) for weight, factors in terms))
 
+        if not isinstance(choice, Op) or not _is_conditional(choice):
+            return with_side(self._folded(choice))
         return Op("if", (choice.args[0], *map(with_side, choice.args[1:])), None)
+
+    def _folded(self, number: Expr) -> Expr:
+        """Return a number as a constant if all else in it cancels."""
+        form = self.of(number)
+        return core.const(form.get(ONE, 0)) if form.keys() <= {ONE} else number
 
     def _atom(self, atom: Expr) -> LinearForm:
         part: Name | Expr
@@ -152,8 +160,10 @@ class LinearForms:
                 self.require_closed(atom)
                 sign = 1 if kind == "max" else -1
                 return self._greatest(atom, sign, [self.of(body)], variables, test)
-            case Op("/" | "**" | "sqrt" | "log" | "exp"):
-                raise self.outside(atom, _NOT_LINEAR)
+            case Op("/" | "**" | "sqrt" | "log" | "exp" as name, arguments):
+                if (simpler := op(name, *map(self._folded, arguments))) is atom:
+                    raise self.outside(atom, _NOT_LINEAR)
+                return self.of(simpler)
             case _:
                 raise self.outside(atom)
         return {part: Fraction(1)}
@@ -182,6 +192,10 @@ class LinearForms:
         if len(mixture) == 1:
             return mixture[0][0]
         return self.mixtures.setdefault(mixture, EVERYWHERE - 1 - len(self.mixtures))
+
+
+def _is_conditional(part: Expr) -> bool:
+    return isinstance(part, Op) and part.name == "if"
 
 
 def _varies(part: Expr) -> bool:

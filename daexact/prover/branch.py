@@ -13,7 +13,7 @@ from daexact._exact.constraints import Constraint, Rational, Vector, consequence
 from daexact._exact.linear import Programme, maximise
 from daexact.certificates.facts import fact
 from daexact.certificates.format import Argument, Exclusion, Split, Step, WeightedSum
-from daexact.certificates.formulas import Both, Either, Inequality, Name, Proposition, asserted
+from daexact.certificates.formulas import Both, Either, GivenConstraint, Name, Proposition, asserted
 from daexact.certificates.goals import Encoding
 from daexact.prover.fact_sets import FactSet
 
@@ -63,7 +63,7 @@ class Brancher:
         self._names: list[Name] = [()] * len(optional)
         self._row_of: dict[Proposition, int] = {}
         for number, node in enumerate(encoding.nodes):
-            if isinstance(node, Inequality):
+            if isinstance(node, GivenConstraint):
                 self._row_of[node] = len(self.rows)
                 self.rows.append(node.constraint)
                 self._names.append(("claim", number))
@@ -93,7 +93,7 @@ class Brancher:
 
         def written(part: Impossible, case: Proposition, before: frozenset[int]) -> Argument:
             known = before.union(
-                self._row_of[n] for n in asserted(case) if isinstance(n, Inequality)
+                self._row_of[n] for n in asserted(case) if isinstance(n, GivenConstraint)
             )
             if part.split is None:
                 return self._sum(self._lightest(known) if shortest else part.weights)
@@ -201,11 +201,11 @@ class _Reading:
                 stated = asserted(next(filter(self._is_true, node.parts)))
                 pending += [part for part in stated if part not in nodes]
                 nodes |= dict.fromkeys(stated)
-        return [node.constraint for node in nodes if isinstance(node, Inequality)]
+        return [node.constraint for node in nodes if isinstance(node, GivenConstraint)]
 
     def _is_true(self, formula: Proposition) -> bool:
         if formula not in self._truths:
-            if isinstance(formula, Inequality):
+            if isinstance(formula, GivenConstraint):
                 terms, relation, bound = formula.constraint
                 slack = bound * self._scale - dot(terms, self._point)
                 truth = slack > self._tolerance if relation == "<" else slack >= -self._tolerance

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from daexact._language import core
 from daexact._language.core import Expr, Op, Sort, Var, op
-from daexact._language.obligations import Premise
+from daexact._language.obligations import Obligation, Premise
 from daexact.certificates.format import Exclusion
 from daexact.certificates.goals import Encoding
 from daexact.certificates.theories import TWO_LABELS
@@ -13,7 +13,7 @@ from daexact.prover.branch import Brancher, Impossible, Model
 from daexact.prover.fact_sets import FactSets
 
 READABLE_CASES = 12
-_MOST_OVERDRAWN = core.const(1000)
+_OVERDRAWN = (4, 1000)
 
 
 class Possible(NamedTuple):
@@ -54,16 +54,23 @@ def realistic(possible: Possible) -> Possible | None:
     if is_exact(encoding):
         return possible
     claim, obligation = encoding.claim, encoding.obligation
-    if claim.is_sampled:
-        x, names = Var("", Sort.POINT, 1), frozenset({"seen"})
-        obligation = obligation.changed(lambda part: core.rewrite(part, _as_labelled, names))
-        for k in map(core.const, range(claim.domain_count)):
-            most = op("*", _MOST_OVERDRAWN, op("mass", k, x))
-            within = core.bind("all", [x], [core.X], op("<=", op("drawn", k, x, core.SAMPLE), most))
-            premises = (*obligation.premises, Premise(within, obligation.statement))
-            obligation = obligation._replace(premises=premises)
-    found = decide(Encoding(claim, obligation, TWO_LABELS))
-    return found if isinstance(found, Possible) else None
+    # A sample that is close to its domain gives a case with small numbers.
+    drawable = (_drawable(obligation, claim.domain_count, factor) for factor in _OVERDRAWN)
+    for each in drawable if claim.is_sampled else [obligation]:
+        if isinstance(found := decide(Encoding(claim, each, TWO_LABELS)), Possible):
+            return found
+    return None
+
+
+def _drawable(obligation: Obligation, domains: int, factor: int) -> Obligation:
+    """Give each sample its domain's labels, and at most `factor` times its masses."""
+    x, names, premises = Var("", Sort.POINT, 1), frozenset({"seen"}), []
+    for k in map(core.const, range(domains)):
+        most = op("*", core.const(factor), op("mass", k, x))
+        within = core.bind("all", [x], [core.X], op("<=", op("drawn", k, x, core.SAMPLE), most))
+        premises.append(Premise(within, obligation.statement))
+    labelled = obligation.changed(lambda part: core.rewrite(part, _as_labelled, names))
+    return labelled._replace(premises=(*labelled.premises, *premises))
 
 
 def _as_labelled(part: Expr) -> Expr:

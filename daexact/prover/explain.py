@@ -13,6 +13,7 @@ from daexact._display.latex_text import latex_name
 from daexact._display.notation import SYMBOLS
 from daexact._display.numbers import short_text
 from daexact._exact.constraints import Constraint, Rational, magnitude
+from daexact._exact.rationals import fraction_text
 from daexact._language import tree
 from daexact._language.claim import Setting
 from daexact._language.core import Bind, Builtin, Expr, Var
@@ -21,7 +22,14 @@ from daexact._language.printer import to_text
 from daexact._verdicts.values import values_text
 from daexact.certificates.facts import fact
 from daexact.certificates.format import Argument, Exclusion, Split, Step, WeightedSum
-from daexact.certificates.formulas import EVERYWHERE, Either, Inequality, Name, Reason, asserted
+from daexact.certificates.formulas import (
+    EVERYWHERE,
+    Either,
+    GivenConstraint,
+    Name,
+    Reason,
+    asserted,
+)
 from daexact.certificates.goals import Encoding
 from daexact.certificates.spelling import spelt
 from daexact.prover.decide import READABLE_CASES
@@ -132,7 +140,7 @@ class _Writer:
         yield from self.introduction(names)
         if any(v[:2] == ("risk", EVERYWHERE) for v in variables):
             yield Paragraph("R_all is the risk under a distribution with mass at every point.")
-        if any(name.endswith("'") for name in names):
+        if any("'" in self._subject(variable) for variable in variables):
             yield Paragraph("A labeling with a prime, such as f1', is its sample's own labels.")
         if isinstance(argument, Split) and argument.cases:
             yield Paragraph("Suppose that it fails. Each case then leads to a contradiction.")
@@ -142,7 +150,7 @@ class _Writer:
         picked = {variable.name for variable in self.encoding.obligation.picks}
         sentences = []
         for mixture, k in self.encoding.forms.mixtures.items():
-            masses = (f"{to_text(tree.Number(weight))}*P{j}" for j, weight in mixture)
+            masses = (f"{fraction_text(weight)}*P{j}" for j, weight in mixture)
             sentences.append(f"Let {to_text(_domain(k))} be the domain {' + '.join(masses)}.")
         for part, names in self.encoding.witnesses.items():
             if used.isdisjoint(names) or picked.issuperset(names):
@@ -173,7 +181,7 @@ class _Writer:
         for number, (part, case) in enumerate(zip(alternative.parts, argument.cases, strict=True)):
             label = f"{place}{number + 1}"
             first = asserted(part)[0]
-            if isinstance(first, Inequality):
+            if isinstance(first, GivenConstraint):
                 yield Paragraph(f"Case {label}:")
                 yield Formula(*self._written(first.constraint))
             else:
@@ -211,7 +219,7 @@ class _Writer:
     def _line(self, step: Step) -> _Line:
         if step.name[0] == "claim":
             atom = self.encoding.nodes[step.name[1]]
-            assert isinstance(atom, Inequality)
+            assert isinstance(atom, GivenConstraint)
             is_denial = atom.reason.kind == "denial"
             return _Line(step.weight, atom.constraint, self._reason(atom.reason), is_denial)
         constraint = fact(step.name, self.encoding, ())
@@ -238,7 +246,7 @@ class _Writer:
                 shown = self.encoding.forms.shown_as.get(part, part)
                 return spelt(shown, claim.written, slots)
             case ("risk", k, *names):
-                pair = sorted(names, key=lambda name: not self.encoding.functions.get(name))
+                pair = sorted(names, key=lambda n: (not self.encoding.functions.get(n), n < "A"))
                 own = f"f{k}" if k < claim.domain_count else f"f{k - claim.domain_count}'"
                 functions = pair[:1] if pair[1] == own else pair[1:] if pair[0] == own else pair
                 return tree.Call(self._risk_in(k), tuple(map(_function, functions)))
@@ -288,7 +296,7 @@ def _domain(k: int) -> tree.Node:
 
 
 def _product(factor: Fraction, term: tuple[str, str] | None) -> tuple[str, str]:
-    number = to_text(tree.Number(factor)), latex_number(factor)
+    number = fraction_text(factor), latex_number(factor)
     if term is None or factor == 1:
         return term or number
     return f"{number[0]}*{term[0]}", rf"{number[1]}\,{term[1]}"

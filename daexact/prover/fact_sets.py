@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from daexact import limits
 from daexact.certificates.facts import patterns
-from daexact.certificates.formulas import Inequality, Name
+from daexact.certificates.formulas import GivenConstraint, Name
 from daexact.certificates.goals import Encoding
 
 _MANY_TRIANGLES = 1_000
@@ -28,7 +28,7 @@ class TiedDomains(NamedTuple):
 class FactSets:
     def __init__(self, encoding: Encoding) -> None:
         self.encoding = encoding
-        atoms = (node for node in encoding.nodes if isinstance(node, Inequality))
+        atoms = (node for node in encoding.nodes if isinstance(node, GivenConstraint))
         variables = dict.fromkeys(v for atom in atoms for v in atom.constraint.terms)
         self.risks = [v[1:] for v in variables if v[0] == "risk"]
         self.tvs = [v[1:] for v in variables if v[0] == "tv"]

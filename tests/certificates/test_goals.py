@@ -8,7 +8,7 @@ from daexact._check.evaluator import Evaluator
 from daexact._check.outcomes import outcome as outcome_on
 from daexact.certificates.checker import Checker
 from daexact.certificates.format import Exclusion
-from daexact.certificates.formulas import Inequality
+from daexact.certificates.formulas import GivenConstraint
 from daexact.certificates.goals import Encoding
 from daexact.certificates.linear_forms import Outside
 from daexact.certificates.theories import theory_for
@@ -35,6 +35,21 @@ CLAIMS = {
         "2*R0(h) == R0(h)*4/2 == R0(h) + R0(h)",
         "assume(R0(h) == 1); (R0(h) + 1/2)*3 - 1 == 7/2",
         "R0(h)/2 + R0(g)/3 <= 5/6",
+        "abs(tv - tv - 2)*R0(h)/max(hdh - hdh(1, 0), 2) <= exp(tv - tv) + sqrt(tv - tv)",
+        "(R0(h) + 1)**2 - R0(h)*R0(h) <= 3",
+        "(R0(h) > 1/2)*R1(h) <= 2*R0(h)",
+        "(R0(h) if R0(h) < R1(h) else R1(h)) == min(R0(h), R1(h))",
+        "(R0(h) > 0) + (R0(h) < 1) >= 1",
+        "R0(h) < 1 if R0(h) < 1/2 else R0(h) > 0",
+        "max((R0(g) < 1)*(R1(g) < 1)*R0(g) for g in H) < 1",
+        f"({GAP} if R0(h) < 1 else 0) < 1",
+        "tv(P0, P1/2 + P2/2) <= tv/2 + tv(0, 2)/2",
+        "tv(2*P0, 2*P1) == 2*tv",
+        "hdh(P0/2 + P1/2, P0) == hdh/2",
+        "a = real(0, 1); R0(h) - a <= 1",
+        "setting(sources=2); max(R[k](h) for k in sources) == max(R1(h), R2(h))",
+        "setting(sources=2); sum(k*R[k](h) for k in domains if k != 1) == K*R2(h)",
+        "setting(sources=2); assume(R1(h) > 0); min(R[k](h) for k in sources if R[k](h) > 0) > 0",
         "x = R0(h); x - R0(h) == 0",
         "(R0(h) - R0(h) + 2)*R0(h) <= 2",
         "abs(R0(h) - R0(g)) <= R0(h, g)",
@@ -80,6 +95,13 @@ CLAIMS = {
         "R0(h) == 0",
         "R0(h)/2 > 3*R0(h)/4 - 1/4",
         "R0(h) == 1",
+        "(R0(h) > 1/2)*R1(h) <= 1.9*R0(h)",
+        "(R0(h) > 0) + (R0(h) < 1) == 1",
+        "R0(h) < 1 if R0(h) > 1/2 else R0(h) < 1",
+        "tv(P0, P1/2 + P2/2) == tv/2 + tv(0, 2)/2",
+        "tv(P0/2 + P3/2, P1/2 + P2/2) < 1",
+        "setting(sources=2); any(R[k](g) == 0 for k in sources for g in H)",
+        "setting(sources=2); min(R[k](g) for k in sources for g in H) == min_risk(1)",
         "R0(h) != 1/2",
         "1 < 1",
         "h != h",
@@ -141,6 +163,9 @@ CLAIMS = {
         f"all(R0(g) > 1 for g in H if {NEVER} >= 0)",
         "h = argmin(R0(g) for g in H if R0(g) < 1); R0(h) < 1",
         "1/0 < R0(h)",
+        f"({GAP} if R1(h) < 1 else 0) < 1",
+        "setting(sources=2); max(R[k](h) for k in sources if R[k](h) < 1) < 1",
+        "setting(sources=2); max(R[k](h) for k in sources if k > 2) < 1",
         "R0(h)/(tv - tv) > 1",
         "R0(h)/0 + R0(h) > 5",
         "assume(P0 <= P1/0); 1 < 0",
@@ -237,7 +262,7 @@ def listed(text, beta=None):
     encoding = encoded(text, beta)
 
     def line(node):
-        if not isinstance(node, Inequality):
+        if not isinstance(node, GivenConstraint):
             return f"one of {len(node.parts)}"
         terms, relation, bound = node.constraint
         parts = (f"{c:+}[{' '.join(map(str, v[1:]))}]" for v, c in terms.items())
