@@ -179,7 +179,7 @@ ROOTED = "R0(h) <= R1(h) + lambda_star + sqrt(c)*hdh/2", 4
     [
         ("prove", *CAPPED),
         ("prove", *IN_A_PREMISE),
-        not_yet("prove", *ROOTED),
+        ("prove", *ROOTED),
         ("check --n", *CAPPED),
         ("check --n", *IN_A_PREMISE),
         ("check --n", *ROOTED),
