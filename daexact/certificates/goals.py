@@ -67,7 +67,10 @@ class Encoding:
             if known == self.functions:
                 self.functions[self._fresh("g")] = True
             known = dict(self.functions)
-            self.formula = self._write()
+            try:
+                self.formula = self._write()
+            except RecursionError:  # Each condition in a product is one level more.
+                raise Outside("its conditions are nested too deeply") from None
         for mixture, own_domain in self.forms.mixtures.items():
             self.premises.append(Constraint({own_domain: -1, **dict(mixture)}, "==", 0))
         self.nodes = asserted(self.formula, in_any_case=True)

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from daexact._language import core
 from daexact._language.claim import Claim
 from daexact._language.core import ONE, Bind, Builtin, Const, Expr, Op, Sort, Var, op
-from daexact._language.polynomial import Polynomial, expanded, linear
+from daexact._language.polynomial import Monomial, expanded, linear
 from daexact._language.printer import to_text
 from daexact.certificates.formulas import EVERYWHERE, Name, gathered, total_variation
 from daexact.certificates.spelling import spelt
@@ -95,9 +95,7 @@ class LinearForms:
 
     def _read(self, number: Expr) -> LinearForm:
         polynomial = expanded(number, _varies)
-        if (atoms := linear(polynomial)) is None:
-            return self.of(self._straightened(number, polynomial))
-        forms = [(weight, self._atom(atom)) for atom, weight in atoms.items()]
+        forms = [(weight, self._product(atoms, number)) for atoms, weight in polynomial.items()]
         if "inf" in number.uses:  # The polynomial form is for finite numbers.
             raise self.outside(number, "may be infinite")
         for weight, _ in forms:
@@ -105,26 +103,23 @@ class LinearForms:
                 raise self.outside(weight, "is a constant that is not known to be rational")
         return _combined((weight.value, form) for weight, form in forms)
 
-    def _straightened(self, number: Expr, polynomial: Polynomial) -> Expr:
+    def _product(self, atoms: Monomial, number: Expr) -> LinearForm:
         """Take a conditional or a hidden constant out of a product, which may leave it linear."""
-        place = {part: position for position, part in enumerate(core.walk(number))}
-        products = [sorted(each, key=lambda pair: place.get(pair[0], 0)) for each in polynomial]
-        bent = next(each for each in products if sum(power for _, power in each) > 1)
-        plain = (a for a, _ in bent if _is_conditional(a) or self._folded(a) is not a)
-        choice = next(plain, None)
-        if choice is None or "inf" in number.uses:
-            raise self.outside(op("*", *(op("**", a, Const(n)) for a, n in bent)), _NOT_LINEAR)
+        if (alone := linear({atoms: ONE})) is not None:
+            return self._atom(*alone)
+        powers = dict(atoms)
+        ordered = [part for part in core.walk(number) if part in powers]
 
-        def with_side(side: Expr) -> Expr:
-            powers = (
-                [op("**", side if a is choice else a, Const(n)) for a, n in p] for p in products
-            )
-            terms = zip(polynomial.values(), powers, strict=True)
-            return op("+", *(op("*", weight, *factors) for weight, factors in terms))
+        def with_factor(old: Expr, new: Expr) -> Expr:
+            return op("*", *(op("**", new if a is old else a, Const(powers[a])) for a in ordered))
 
-        if not isinstance(choice, Op) or not _is_conditional(choice):
-            return with_side(self._folded(choice))
-        return Op("if", (choice.args[0], *map(with_side, choice.args[1:])), None)
+        for atom in ordered if len(ordered) == len(powers) else ():
+            if isinstance(atom, Op) and atom.name == "if":
+                sides = (with_factor(atom, side) for side in atom.args[1:])
+                return {Op("if", (atom.args[0], *sides), None): Fraction(1)}
+            if (constant := self._folded(atom)) is not atom:
+                return self.of(with_factor(atom, constant))
+        raise self.outside(with_factor(ONE, ONE), _NOT_LINEAR)
 
     def _folded(self, number: Expr) -> Expr:
         """Return a number as a constant if all else in it cancels."""
@@ -192,10 +187,6 @@ class LinearForms:
         if len(mixture) == 1:
             return mixture[0][0]
         return self.mixtures.setdefault(mixture, EVERYWHERE - 1 - len(self.mixtures))
-
-
-def _is_conditional(part: Expr) -> bool:
-    return isinstance(part, Op) and part.name == "if"
 
 
 def _varies(part: Expr) -> bool:

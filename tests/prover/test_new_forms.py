@@ -150,3 +150,12 @@ def test_a_verdict_on_a_random_claim_agrees_with_the_twin(seed):
     else:
         allowed = {"inapplicable", *twin.NO_OPINION, *["holds"] * bool(result)}
         assert {twin.check(claim, fitting_case(rng, claim)) for _ in range(20)} <= allowed
+
+
+def test_many_conditions_as_numbers_are_no_crash():
+    tests = [f"(R0(h) > 1/{n})" for n in range(2, 258)]
+    total = " + ".join(f"{test}*R1(h)" for test in tests)
+    assert dx.prove(f"{total} >= 0", timeout=1).verdict in ("proved", "unknown")
+    while tests[1:]:
+        tests = [f"({a}*{b})" for a, b in zip(tests[::2], tests[1::2], strict=True)]
+    assert "too deeply" in dx.prove(f"{tests[0]} <= 1", timeout=20).reason
