@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import comb, prod
@@ -52,20 +52,20 @@ class DomainStates:
     def at(self, numbers: NDArray[np.int64]) -> NDArray[np.int64]:
         """Return a column for each state: its masses, and then its labels."""
         columns = np.zeros((2, self.points, len(numbers)), dtype=np.int64)
-        base, other = self.labels_with_mass, self.labels_without_mass
-        left: Any = self.mass
-        labelings: Any = 1
+        base, left = self.labels_with_mass, np.full(len(numbers), self.mass)
+        digits = np.zeros(len(numbers), dtype=np.int64)
+        # Dividing by an array is slow, and with two labels a shift does as well.
+        up: Callable[..., Any] = np.left_shift if base <= 2 else lambda n, d: n * base**d
+        down: Callable[..., Any] = np.right_shift if base <= 2 else lambda n, d: n // base**d
         for x, before in enumerate(self._before):
-            kept = np.minimum(np.searchsorted(before, numbers // labelings, "right") - 1, left)
-            numbers = numbers - before[kept] * labelings
+            kept = np.minimum(np.searchsorted(before, down(numbers, digits), "right") - 1, left)
+            numbers = numbers - up(before[kept], digits)
             columns[0, x], left = left - kept, kept
-            labelings = labelings * (
-                base if base == other else (columns[0, x] > 0) * (base - 1) + 1
-            )
+            digits += self.is_labelled(columns[0, x])
         for x in reversed(range(self.points * (base > 1))):
-            is_labelled, rest = self.is_labelled(columns[0, x]), numbers // base
-            columns[1, x] = (numbers - rest * base) * is_labelled
-            numbers = numbers + (rest - numbers) * is_labelled
+            is_labelled = self.is_labelled(columns[0, x])
+            rest = down(numbers, is_labelled)
+            columns[1, x], numbers = numbers - up(rest, is_labelled), rest
         return columns.reshape(2 * self.points, -1)
 
     @cached_property
