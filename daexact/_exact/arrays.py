@@ -4,6 +4,7 @@ An array holds `Ratios` while it can, and is `Coded` once a value may be irratio
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial, reduce
 from math import prod
@@ -15,12 +16,14 @@ from daexact._exact import extended, ratios
 from daexact._exact.coded import Coded, mapped
 from daexact._exact.extended import Extended
 from daexact._exact.ratios import Ratios, Reshaping, Truths
-from daexact._exact.vectors import Rationals
+from daexact._exact.vectors import Ints, Rationals
+from daexact.errors import Undecided
 
 Number: TypeAlias = Extended | Ratios | Coded
 Truth: TypeAlias = bool | Truths
 _ARRAYS = (Ratios, Coded, np.ndarray)
 _ZERO = Fraction(0)
+_WORTH_SORTING = 20
 
 
 def _better(relation: np.ufunc, x: Ratios, y: Ratios) -> Ratios:
@@ -172,19 +175,30 @@ def extreme(kind: str, value: Number, passing: Truth, sizes: Sequence[int], rank
     """Return the min or max of the entries that pass. Where none does, it may be anything."""
     if len(shape(value)) <= rank:
         return value
-    if not isinstance(passing, bool):  # One entry that passes stands in for those that do not.
-        places = _flattened(passing, sizes, rank).argmax(axis=0, keepdims=True)
-        flat = _flattened(value, sizes, rank)
-        stand_in = reshaped(flat, lambda entries: np.take_along_axis(entries, places, axis=0))
-        value = where(passing, value, _unstacked(stand_in, rank))
-    flat = _flattened(value, sizes, rank)
+    flat, passing = _flattened(value, sizes, rank), _flattened(passing, sizes, rank)
     if isinstance(flat, Ratios) and flat.bottoms.is_one:
-        best = reshaped(flat, partial(np.min if kind == "min" else np.max, axis=0, keepdims=True))
+        tops, bound = flat.tops.typed(flat.tops.bound), flat.tops.bound
+        best = Ratios.over(_best(kind, tops, passing, -bound, bound), flat.bottoms.entries, bound)
         return _unstacked(best, rank)
+    if isinstance(flat, Coded) and rank and len(flat.values) * _WORTH_SORTING < flat.codes.size:
+        with suppress(Undecided):  # Two values that are too close may never have to meet.
+            codes, rising = flat.sorted()
+            return _unstacked(Coded(_best(kind, codes, passing, 0, len(rising) - 1), rising), rank)
+    if not isinstance(passing, bool):  # One entry that passes stands in for those that do not.
+        places = passing.argmax(axis=0, keepdims=True)
+        stand_in = reshaped(flat, lambda entries: np.take_along_axis(entries, places, axis=0))
+        flat = where(passing, flat, stand_in)
     function = extended.least if kind == "min" else extended.greatest
     if not rank and isinstance(flat, Coded):
         return function(*distinct_values(flat, True))
     return _unstacked(_halved(partial(apply, kind, function), flat, overlapping=True), rank)
+
+
+def _best(kind: str, keys: Ints, passing: Truth, lowest: int, highest: int) -> Ints:
+    """Return the min or max, along the first axis, of the integers that pass."""
+    if not isinstance(passing, bool):
+        keys = np.where(passing, keys, np.array(highest if kind == "min" else lowest, keys.dtype))
+    return np.asarray((np.min if kind == "min" else np.max)(keys, axis=0, keepdims=True))
 
 
 def _halved(join: Callable[[Any, Any], Any], value: Any, *, overlapping: bool = False) -> Any:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from fractions import Fraction
+from functools import cmp_to_key
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from daexact._budget import checkpoint
+from daexact._exact import extended
 from daexact._exact.ratios import Ratios, Reshaping, Wholes
 from daexact._exact.reals import Irrational
 from daexact._exact.vectors import Ints
@@ -30,7 +32,10 @@ class Coded(NamedTuple):
             return cls(value.astype(np.int64), (False, True))
         if not isinstance(value, Ratios):
             return cls(np.zeros(1, dtype=np.int64), [value])
-        return mapped(Fraction, _coded(value.tops), _coded(value.bottoms))
+        tops = _coded(value.tops)
+        if value.bottoms.is_one and not value.tops.is_one:
+            return cls(tops.codes, [Fraction(top, value.bottoms.entries) for top in tops.values])
+        return mapped(Fraction, tops, _coded(value.bottoms))
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -38,6 +43,12 @@ class Coded(NamedTuple):
 
     def reshaped(self, change: Reshaping) -> Coded:
         return Coded(change(self.codes), self.values)
+
+    def sorted(self) -> Coded:
+        """Return the same array with its values rising. It may raise `Undecided`."""
+        key = cmp_to_key(extended.order)
+        order = sorted(range(len(self.values)), key=lambda code: key(self.values[code]))
+        return Coded(np.argsort(order)[self.codes], [self.values[code] for code in order])
 
     def item(self) -> Any:
         """Return the only entry."""
@@ -60,7 +71,8 @@ def mapped(function: Callable[..., object], *arrays: Coded) -> Coded:
         if width == 1:
             choices = [(*choice, array.values[0]) for choice in choices]
             continue
-        pairs, codes = distinct(codes * width + array.codes, len(choices) * width)
+        keys = codes * width + array.codes if codes.size > 1 else array.codes
+        pairs, codes = distinct(keys, len(choices) * width)
         choices = [(*choices[pair // width], array.values[pair % width]) for pair in pairs.tolist()]
     known: dict[Hashable, int] = {}
     values, places = list[object](), []
@@ -90,4 +102,6 @@ def distinct(keys: Ints, bound: int) -> tuple[Ints, NDArray[np.int64]]:
         return found, places.reshape(keys.shape)
     is_present = np.zeros(bound, dtype=bool)
     is_present[keys] = True
+    if is_present.all():
+        return np.arange(bound), keys.astype(np.int64, copy=False)
     return np.flatnonzero(is_present), (np.cumsum(is_present) - 1)[keys]

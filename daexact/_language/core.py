@@ -276,18 +276,26 @@ def substitute(expr: Expr, values: Substitution) -> Expr:
     return visit(expr)
 
 
-def rewrite(expr: Expr, change: Callable[[Expr], Expr], names: frozenset[str]) -> Expr:
+def rewrite(
+    expr: Expr,
+    change: Callable[[Expr], Expr],
+    names: frozenset[str],
+    known: dict[Expr, Expr] | None = None,
+) -> Expr:
     """Rebuild what uses any of these names, from the leaves up, with `change` at each step.
 
-    `change` must not bring in a bound variable that its argument lacks.
+    `change` must not bring in a bound variable that its argument lacks. Calls that make the same
+    change may share their work through `known`.
     """
-    done: dict[Expr, Expr] = {}
+    done = {} if known is None else known
 
     def visit(part: Expr) -> Expr:
         if part.uses.isdisjoint(names):
             return part
         if part not in done:
-            done[part] = change(_rebuilt(part, visit))
+            inner = (*part.args, part.body) if isinstance(part, Builtin) else part.parts
+            is_same = all(visit(each) is each for each in inner)
+            done[part] = change(part if is_same else _rebuilt(part, visit))
         return done[part]
 
     return visit(expr)

@@ -22,6 +22,7 @@ from daexact.sampling.claims.domains import SampledDomains
 from daexact.sampling.claims.empirical import read_risk
 from daexact.sampling.claims.judging import Judge
 from daexact.sampling.claims.needs import NEVER, NOTHING, Need, NeedWeights
+from daexact.sampling.claims.specialising import with_draws
 from daexact.sampling.routes.check import ClaimRuns
 from daexact.sampling.sizes import require_affordable, sample_sizes
 
@@ -54,7 +55,7 @@ def check_sampled(
         raise InvalidInput(f"least is {quoted(least)}, which is a list; it must name one number.")
     combinations = [completed(parsed, setting, case) for setting in given]
     evaluator = Evaluator(case, sizes, forms={"risk": read_risk})
-    general = fitted(evaluator, parsed)
+    general = with_draws(fitted(evaluator, parsed), sizes)
     claims = [settled(general, setting, case) for setting in combinations]
     free = [Var(name, Sort.MEMBER, 0) for name in parsed.free]
     runs = ClaimRuns(claims, least, free if each else (), evaluator)

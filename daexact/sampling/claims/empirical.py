@@ -48,7 +48,7 @@ class SampleBlock(NamedTuple):
 
 def read_risk(evaluator: Evaluator, risk: Builtin, held: Held) -> Any:
     """The evaluator's form for a risk, which looks an empirical one up if a block is held."""
-    if SAMPLE in risk.free and isinstance(block := held[SAMPLE].value, SampleBlock):
+    if is_empirical_risk(risk) and isinstance(block := held[SAMPLE].value, SampleBlock):
         return block.risks.values(risk, held, block.columns)
     return NATIVES["risk"](evaluator, risk, held)
 

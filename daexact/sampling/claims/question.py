@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -89,17 +89,10 @@ class Question:
         )
 
     def changed(self, change: Change) -> Question:
-        bounds = (
-            b._replace(excess=b.excess.changed(change), factor=change(b.factor))
-            for b in self.bounds
-        )
-        return replace(
-            self,
-            conditions=[each.changed(change) for each in self.conditions],
-            guards=[each.changed(change) for each in self.guards],
-            bounds=list(bounds),
-            reach=self.reach.changed(change),
-        )
+        """Apply a change to every expression, and leave out what is only there to be shown."""
+        changed = self._mapped(lambda each: each._replace(sides=None).changed(change))
+        bounds = [bound._replace(factor=change(bound.factor)) for bound in changed.bounds]
+        return replace(changed, bounds=bounds)
 
     def without(self, picked: Var) -> Question:
         """Drop the premise that picks a member, so that the variable may be held at any."""
@@ -108,12 +101,15 @@ class Question:
             kept = (p for p in each.premises if p.pick is None or p.pick.variable is not picked)
             return each._replace(premises=tuple(kept))
 
+        return self._mapped(freed)
+
+    def _mapped(self, change: Callable[[Obligation], Obligation]) -> Question:
         return replace(
             self,
-            conditions=list(map(freed, self.conditions)),
-            guards=list(map(freed, self.guards)),
-            bounds=[bound._replace(excess=freed(bound.excess)) for bound in self.bounds],
-            reach=freed(self.reach),
+            conditions=list(map(change, self.conditions)),
+            guards=list(map(change, self.guards)),
+            bounds=[bound._replace(excess=change(bound.excess)) for bound in self.bounds],
+            reach=change(self.reach),
         )
 
     @cached_property
@@ -132,7 +128,7 @@ class Question:
         fails, is_undefined = (
             _any_fails(evaluator, each, held) for each in (self.conditions, self.guards)
         )
-        return Reading(fails, is_undefined, [ratio(evaluator, each, held) for each in self.bounds])
+        return Reading(fails, is_undefined, [_ratio(evaluator, each, held) for each in self.bounds])
 
     def need(self, *ratios: Real) -> Need:
         """Return what a sample needs, if no condition fails on it."""
@@ -143,7 +139,7 @@ class Question:
         return _any_fails(evaluator, [self.reach], held) is not False
 
 
-def ratio(evaluator: Evaluator, bound: Bound, held: Held) -> Number:
+def _ratio(evaluator: Evaluator, bound: Bound, held: Held) -> Number:
     plan = _plan(bound.excess, held, "max")
     excess, is_met = evaluator.retrying(lambda: evaluator.reduced(plan, held))
     found = ARITHMETIC["/"](excess, evaluator.value(bound.factor, held))

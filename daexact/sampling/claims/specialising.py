@@ -5,6 +5,7 @@ from functools import partial
 
 from daexact._check.evaluator import Evaluator
 from daexact._language import core
+from daexact._language.claim import Claim
 from daexact._language.core import (
     INF,
     ONE,
@@ -22,9 +23,24 @@ from daexact._language.core import (
     op,
 )
 from daexact.errors import Undecided
+from daexact.sampling.sizes import Sizes
 
 _LONGEST_UNROLLED = 200_000
+_SPECIAL = frozenset({"drawn", "seen", "size", "K"})
 _JOINS = {"sum": "+", "all": "and", "any": "or", "min": "min", "max": "max"}
+
+
+def with_draws(claim: Claim, sizes: Sizes) -> Claim:
+    """Drop the guards against an empty sample that these sizes meet."""
+
+    def granted(node: Expr) -> Expr:
+        match node:
+            case Op("<", (zero, Op("size", (k,)))) if zero is ZERO:
+                drawn = [domain for domain, size in enumerate(sizes) if size]
+                return TRUE if all(sizes) or k.value in drawn else node
+        return node
+
+    return claim.changed(partial(core.rewrite, change=granted, names=frozenset({"size"}), known={}))
 
 
 class Specialiser:
@@ -39,33 +55,36 @@ class Specialiser:
         self._known: dict[Expr, Expr] = {}
 
     def __call__(self, expr: Expr) -> Expr:
-        if expr not in self._known:
-            found = core.rewrite(expr, self._unrolled, frozenset({"drawn", "K"}))
-            found = core.rewrite(found, self._sized, frozenset({"drawn", "seen", "size"}))
-            self._known[expr] = core.rewrite(found, self._counted, frozenset({"drawn"}))
-        return self._known[expr]
+        return core.rewrite(expr, self._changed, _SPECIAL, self._known)
 
-    def _unrolled(self, node: Expr) -> Expr:
+    def _changed(self, node: Expr) -> Expr:
+        match node:
+            case Op("K"):
+                return core.const(len(self._readings.sizes) - 1)
+            case Op():
+                return self._sized(node)
+            case Bind() if SAMPLE in node.free:
+                is_by_domain = any(variable.sort is Sort.DOMAIN for variable in node.variables)
+                return self._unrolled(node) if is_by_domain else self._counted(node)
+        return node
+
+    def _unrolled(self, node: Bind) -> Expr:
         """Write out a loop over the domains."""
-        count = len(self._readings.case.domains)
-        if node is op("K"):
-            return core.const(count - 1)
-        if not isinstance(node, Bind) or SAMPLE not in node.free or node.reducer not in _JOINS:
+        count = len(self._readings.sizes)
+        if node.reducer not in _JOINS or node.size * count > _LONGEST_UNROLLED:
             return node
         sets = dict(zip(node.variables, node.over, strict=True))
-        k = next((variable for variable in sets if variable.sort is Sort.DOMAIN), None)
-        if k is None or node.size * count > _LONGEST_UNROLLED:
-            return node
+        k = next(variable for variable in sets if variable.sort is Sort.DOMAIN)
         first, parts = int(sets.pop(k) is core.SOURCES), []
         for domain in range(first, count):
             at = partial(core.substitute, values={k: core.const(domain)})
             body, test, over = at(node.body), at(node.filter), list(map(at, sets.values()))
             if node.reducer == "sum" and not sets:
-                parts.append(op("if", test, body, ZERO))
+                parts.append(self(op("if", test, body, ZERO)))
                 continue
-            part = self._unrolled(bind(node.reducer, list(sets), over, body, test))
+            part = self(bind(node.reducer, list(sets), over, body, test))
             if node.reducer in ("min", "max"):
-                passes = self._unrolled(bind("any", list(sets), over, TRUE, test))
+                passes = self(bind("any", list(sets), over, TRUE, test))
                 part = op("if", passes, part, INF if node.reducer == "min" else core.negative(INF))
             parts.append(part)
         return op(_JOINS[node.reducer], *parts)
@@ -86,6 +105,8 @@ class Specialiser:
     def _counted(self, node: Expr) -> Expr:
         """Turn "at every point that was drawn" into "the share of draws at the others is 0"."""
         match node:
+            case Bind("all", variables, sets, Op("and", parts), test) if sets == (X,):
+                return op("and", *(self(bind("all", variables, sets, p, test)) for p in parts))
             case Bind("all", (x,), (over,), Op("or", (unseen, *others)), test) if over is X:
                 holds = core.implies(test, op("or", *others))
             case _:

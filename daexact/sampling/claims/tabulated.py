@@ -5,7 +5,7 @@ The evaluator's arrays get one more axis for each sampled domain, and those come
 
 import math
 from fractions import Fraction
-from functools import cached_property, partial, reduce
+from functools import cache, cached_property, partial, reduce
 
 import numpy as np
 
@@ -57,6 +57,7 @@ class ClaimInBlocks(Route[NeedWeights]):
         self._question, self._evaluator = question, evaluator
         self._risks, self._fixed = risks, fixed
         self._parts = sampled_parts(question)
+        self._is_rational = cache(self._is_held_as_ratios)
 
     def applies(self) -> bool:
         names = {part.name for part in self._parts if isinstance(part, Op)}
@@ -146,7 +147,7 @@ class ClaimInBlocks(Route[NeedWeights]):
         whole = (self._choices(*each.expressions) for each in self._question.obligations)
         return max(*whole, *map(self._choices, self._parts), 1)
 
-    def _is_rational(self, part: Expr) -> bool:
+    def _is_held_as_ratios(self, part: Expr) -> bool:
         """Say whether a part's values are held as ratios or truths, and not one by one."""
         if _is_condition(part) or is_empirical_risk(part):
             return True

@@ -31,16 +31,6 @@ def ragged(lengths: Indices) -> tuple[Indices, Indices]:
     return owners, np.arange(len(owners)) - (np.cumsum(lengths) - lengths)[owners]
 
 
-def distinct(keys: Ints, bound: int) -> tuple[Indices, Indices]:
-    """Return the distinct keys, which lie in [0, bound), and each key's place among them."""
-    if bound > 8 * keys.size + 1_000 or keys.dtype == object:
-        found, places = np.unique(keys, return_inverse=True)
-        return found, places.reshape(keys.shape)
-    is_present = np.zeros(bound, dtype=bool)
-    is_present[keys] = True
-    return np.flatnonzero(is_present), (np.cumsum(is_present) - 1)[keys]
-
-
 def from_limbs(limbs: Ints, bits: int = LIMB_BITS) -> Ints:
     """Return Σ limbs[i]·2**(bits·i), as Python integers."""
     if len(limbs) == 1:

@@ -9,9 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from daexact._budget import counted_off, progress
+from daexact._exact.coded import distinct
 from daexact._exact.counting import count_vectors, vector_count
 from daexact._exact.vectors import Ints, sized_for
-from daexact.sampling.draws.arrays import LIMB_BITS, Indices, distinct, from_limbs, ragged
+from daexact.sampling.draws.arrays import LIMB_BITS, Indices, from_limbs, ragged
 from daexact.sampling.draws.gains import Draws
 
 

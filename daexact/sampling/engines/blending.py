@@ -9,13 +9,14 @@ from functools import cache, cached_property
 import numpy as np
 
 from daexact._budget import progress
+from daexact._exact.coded import distinct
 from daexact._exact.reals import Real
 from daexact._exact.vectors import INT64_ROOM, Ints, Rationals, narrowest, sized_for
 from daexact._model.case import Case
 from daexact.errors import InvalidInput
 from daexact.sampling import costs
 from daexact.sampling.curves import RiskCurve
-from daexact.sampling.draws.arrays import blocks, distinct, ranked
+from daexact.sampling.draws.arrays import blocks, ranked
 from daexact.sampling.draws.cells import Scaled, cells, member_losses, predictions, target_risks
 from daexact.sampling.draws.gains import Draws
 from daexact.sampling.draws.tables import SampleTable, joined

@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from daexact._budget import checkpoint, progress
+from daexact._exact.coded import distinct
 from daexact._exact.vectors import Ints, sized_for
 from daexact._jit import kernel, map_in_order
 from daexact.sampling import costs
-from daexact.sampling.draws.arrays import Indices, distinct, ragged
+from daexact.sampling.draws.arrays import Indices, ragged
 from daexact.sampling.draws.gains import Summand, total_weight
 from daexact.sampling.engines.chain import Move, Walk, Wins
 from daexact.sampling.engines.residues import Residues, Words
