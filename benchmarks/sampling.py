@@ -14,6 +14,12 @@ from benchmarks.harness import Row, run_command, timed, versus
 
 HALF = Fraction(1, 2)
 RATE = "h = argmin(Rhat1(g) for g in H); E0(h) <= 2*C*sqrt(vc/n1)"
+PAIRWISE = """
+a = weights(domains)
+eps = max(abs(sum(a[k]*(Rhat[k](g) - R[k](g)) for k in domains)) for g in H)
+h = argmin(sum(a[k]*Rhat[k](g) for k in domains) for g in H)
+E0(h) <= 2*eps + 2*sum(a[k]*(lambda_star(0, k) + hdh(0, k)) for k in sources)
+"""
 DEVIATION = "max(abs(R1(g) - Rhat1(g)) for g in H) <= C/sqrt(n1)"
 
 
@@ -95,6 +101,7 @@ def rows():
     yield from commands()
     noisy = six_points([0.9, 0.8, 0.7, 0.3, 0.2, 0.1], [0.9, 0.8, 0.7, 0.6, 0.2, 0.1])
     least = {"delta": 0.05, "least": "C"}
+    pairwise = partial(dx.check, PAIRWISE, six, constants={"a": "1/4,3/4"})
     for work, function in {
         "law of ERM, mixed labels, n = (20, 200)": lambda: dx.erm(mixed, n=(20, 200), alpha=HALF),
         "law of ERM, noisy labels, n = (10, 100)": lambda: dx.erm(noisy, n=(10, 100), alpha=HALF),
@@ -102,6 +109,7 @@ def rows():
         "every α, mixed labels, n = (4, 16)": lambda: dx.choose_alpha(mixed, n=(4, 16)),
         "least C for source ERM, n1 = 200": lambda: dx.check(RATE, six, n=(0, 200), **least),
         "least C for the deviation, n1 = 30": lambda: dx.check(DEVIATION, six, n=(0, 30), **least),
+        "a bound on weighted ERM, n = (6, 12)": lambda: pairwise(n=(6, 12)),
         "Rademacher complexity, n = 200": lambda: dx.rademacher(six, n=200),
     }.items():
         yield Row(f"six points: {work}", timed(function)[0])

@@ -6,27 +6,13 @@ from functools import partial
 from daexact._check.evaluator import Evaluator
 from daexact._language import core
 from daexact._language.claim import Claim
-from daexact._language.core import (
-    INF,
-    ONE,
-    SAMPLE,
-    TRUE,
-    ZERO,
-    Bind,
-    Builtin,
-    Const,
-    Expr,
-    Op,
-    Sort,
-    X,
-    bind,
-    op,
-)
+from daexact._language.core import ONE, TRUE, ZERO, Bind, Const, Expr, Op, Sort, X, bind, op
 from daexact.errors import Undecided
 from daexact.sampling.sizes import Sizes
 
 _LONGEST_UNROLLED = 200_000
 _SPECIAL = frozenset({"drawn", "seen", "size", "K"})
+_BEATEN_BY_ALL = {"min": core.INF, "max": core.negative(core.INF)}
 _JOINS = {"sum": "+", "all": "and", "any": "or", "min": "min", "max": "max"}
 
 
@@ -63,7 +49,7 @@ class Specialiser:
                 return core.const(len(self._readings.sizes) - 1)
             case Op():
                 return self._sized(node)
-            case Bind() if SAMPLE in node.free:
+            case Bind() if core.SAMPLE in node.free:
                 is_by_domain = any(variable.sort is Sort.DOMAIN for variable in node.variables)
                 return self._unrolled(node) if is_by_domain else self._counted(node)
         return node
@@ -85,7 +71,7 @@ class Specialiser:
             part = self(bind(node.reducer, list(sets), over, body, test))
             if node.reducer in ("min", "max"):
                 passes = self(bind("any", list(sets), over, TRUE, test))
-                part = op("if", passes, part, INF if node.reducer == "min" else core.negative(INF))
+                part = op("if", passes, part, _BEATEN_BY_ALL[node.reducer])
             parts.append(part)
         return op(_JOINS[node.reducer], *parts)
 
@@ -113,7 +99,7 @@ class Specialiser:
                 return node
         match unseen:
             case Op("==", (Op("drawn", (Const() as k, z, _)) as share, zero)) if (
-                z is x and zero is ZERO and SAMPLE not in holds.free
+                z is x and zero is ZERO and core.SAMPLE not in holds.free
             ):
                 has_mass = core.related("!=", op("mass", k, x), ZERO)
                 if self._always(bind("all", [x], [X], holds, has_mass)):
@@ -121,7 +107,7 @@ class Specialiser:
                 marks = op("if", holds, ZERO, ONE)
                 rules = (op("rule", bind("lambda", [x], [X], each)) for each in (marks, ZERO))
                 total = bind("sum", [x], [X], op("*", share, marks))
-                risk = Builtin("risk", (bind("lambda", [x], [X], share), *rules), total)
+                risk = core.Builtin("risk", (bind("lambda", [x], [X], share), *rules), total)
                 return op("==", risk, ZERO)
         return node
 
