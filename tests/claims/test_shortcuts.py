@@ -106,7 +106,7 @@ def test_other_claims_take_no_wrong_shortcut(claim, monkeypatch):
 @pytest.mark.parametrize("claim", OTHERS)
 def test_small_blocks_and_single_members_give_the_same(claim, monkeypatch):
     case, found = small_case(0), []
-    for name, value in (("_BLOCK_ENTRIES", 7), ("_BLOCK_ENTRIES", 1), ("_PAIRS_WORTH_AN_ARRAY", 0)):
+    for name, value in (("BLOCK_ENTRIES", 7), ("BLOCK_ENTRIES", 1), ("_PAIRS_WORTH_AN_ARRAY", 0)):
         with monkeypatch.context() as patch:
             patch.setattr(loops, name, value)
             found.append((case, dx.check(claim, case)))

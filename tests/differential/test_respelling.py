@@ -20,11 +20,6 @@ from tests.differential.respelling import WAYS, respell
 from tests.differential.trial import case_of
 
 SEEDS = 40
-spelling_matters = pytest.mark.xfail(strict=False, reason="each command reads a claim for itself")
-
-
-def not_yet(*row):
-    return pytest.param(*row, marks=spelling_matters)
 
 
 class Answer(NamedTuple):
