@@ -7,9 +7,10 @@ from daexact._display.numbers import short_text
 from daexact._model.case import Case
 from daexact._model.labels import Labeling
 from daexact._model.loss import Loss
+from daexact._model.sample import StoredSample
 from daexact.classes import Hypothesis
 
-_SHOWN = 24
+_SHOWN, _FEW = 24, 8
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -31,15 +32,20 @@ def case_summary(case: Case) -> str:
 
 
 def case_blocks(case: Case, named: Mapping[str, Hypothesis] | None = None) -> Iterator[Block]:
-    """Show a case point by point: masses, labels, a small table's rows and named hypotheses."""
+    """Show a case point by point: masses, labels, samples, distances, rows and hypotheses."""
     shown = range(min(len(case.points), _SHOWN))
     columns: dict[str, list[Cell]] = {"point": [case.points.text(x) for x in shown]}
     for index, domain in enumerate(case.domains):
         columns[f"P{index}"] = [short_text(domain.masses[x]) for x in shown]
         if domain.labeling is not None:
             columns[f"f{index}"] = [_label_text(domain.labeling, x) for x in shown]
+        if domain.sample is not None:
+            columns[f"sample {index}"] = [_draws_text(domain.sample, x) for x in shown]
+    if case.metric.table is not None and len(case.points) <= _FEW:
+        for z, row in enumerate(case.metric.table):
+            columns[f"dist to {case.points.text(z)}"] = list(map(short_text, row))
     functions = dict(named or {})
-    if case.hypotheses.columns is not None and case.family.size() <= 8:
+    if case.hypotheses.columns is not None and case.family.size() <= _FEW:
         rows = {}
         for member in case.family.members():
             names = [name for name in list(functions) if functions[name] == member]
@@ -51,6 +57,15 @@ def case_blocks(case: Case, named: Mapping[str, Hypothesis] | None = None) -> It
     yield Sheet(header, list(zip(*cells, strict=True)))
     if len(case.points) > _SHOWN:
         yield Paragraph(f"… and {counted(len(case.points) - _SHOWN, 'more point')}.")
+
+
+def _draws_text(sample: StoredSample, point: int) -> str:
+    draws = (
+        f"{count:,}" + ("" if label is None else f" × label {short_text(label)}")
+        for position, label, count in sample.tallies
+        if position == point
+    )
+    return ", ".join(draws) or "0"
 
 
 def _label_text(labeling: Labeling, point: int) -> str:

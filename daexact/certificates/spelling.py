@@ -27,6 +27,7 @@ def spelt(
         match part:
             case Builtin("risk", (Bind(body=Op("mass" | "drawn" as kind, (k, *_))), a, b)):
                 is_own = isinstance(b, Op) and b.name in ("labeling", "seen") and b.args[0] is k
+                is_own &= not (isinstance(a, Op) and a.name in ("labeling", "seen"))
                 head = numbered("R" if kind == "mass" else "Rhat", k)
                 return tree.Call(head, tuple(map(visit, [a] if is_own else [a, b])))
             case Builtin("E", (k, h)):

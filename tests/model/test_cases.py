@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import daexact as dx
+from daexact._display.cases import case_blocks
 from tests.quantities.twins import plain_cases
 
 H = dx.Thresholds()
@@ -66,3 +67,14 @@ def test_a_grid_gives_each_cell_its_exact_mass_and_its_midpoints_label(cells, ed
         assert masses[cell] == overlap / sum(weights)
         assert grid.points[cell] == (middle := (low + high) / 2)
         assert labels[cell] == next((w for (a, b), w in pieces if a <= middle <= b), None)
+
+
+def test_a_shown_case_has_its_sample_and_its_distances():
+    target = dx.Distribution(
+        [0, 1], weights=[1, 1], labels=["1/2", 0], sample=[[0, 0, 2], [0, 1, 1]]
+    )
+    case = dx.Case(target=target, hypotheses="thresholds", distances=[[0, 7], [7, 0]])
+    [sheet] = case_blocks(case)
+    columns = dict(zip(sheet.header, zip(*sheet.rows, strict=True), strict=True))
+    assert columns["sample 0"] == ("2 × label 0, 1 × label 1", "0")
+    assert columns["dist to 1"] == ("7", "0")
