@@ -168,7 +168,6 @@ def test_worlds_need_the_same_labels():
         lambda case: dx.progressive(case, n=[1, 1]),
         lambda case: dx.transfer(case, gamma=1),
         lambda case: dx.plot(dx.measure(case)),
-        dx.rank_bounds,
         dx.vc_dimension,
         dx.dh,
     ],
@@ -177,6 +176,11 @@ def test_what_needs_two_labels_says_so_even_if_the_class_is_binary(call):
     case = drawn(0)[0].replace(hypotheses="thresholds")
     with pytest.raises(dx.InvalidInput, match="two labels"):
         call(case)
+
+
+def test_no_bound_for_two_labels_is_ranked():
+    ranking = dx.rank_bounds(drawn(0)[0].replace(hypotheses="thresholds"))
+    assert not ranking.bounds and "they are proved for two labels" in ranking.skipped.values()
 
 
 def test_a_prediction_must_be_a_label():
