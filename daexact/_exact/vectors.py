@@ -47,7 +47,8 @@ def narrowed(ints: Ints) -> Ints:
 
 def as_list(values: object, name: str) -> Sequence[Any] | NDArray[Any]:
     """Return an ordered collection as a list or an array, and refuse anything else."""
-    if isinstance(values, np.ma.MaskedArray) and values.mask.any():
+    # Asking for a mask first saves loading numpy.ma.
+    if hasattr(values, "mask") and isinstance(values, np.ma.MaskedArray) and values.mask.any():
         row = int(np.nonzero(values.mask)[0][0])
         raise InvalidInput(f"{name}[{row}] is masked. Leave that row out, or fill it.")
     if hasattr(values, "toarray") and hasattr(values, "nnz"):  # One of SciPy's sparse matrices.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from daexact._language import tree
 from daexact._language.syntax import read
@@ -27,7 +27,7 @@ _MISSPELT_RISK = re.compile(rf"(R|r|L|E|Rhat|eps|epsilon|ε|err|risk)_?([\doOlI]
 @cache
 def prelude() -> dict[str, tree.Define]:
     """Return the built-ins that are definitions, by name."""
-    text = files("daexact._language").joinpath("prelude.txt").read_text(encoding="utf-8")
+    text = Path(__file__).with_name("prelude.txt").read_text(encoding="utf-8")
     return {s.name: s for s in read(text, is_trusted=True) if isinstance(s, tree.Define)}
 
 

@@ -1,5 +1,7 @@
 """The command line. Each command is a module here with a `command`, imported only when it runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -16,6 +18,7 @@ _COMMANDS = (
     "lectures", "case", "measure", "transfer", "check", "prove", "recheck", "search",
     "erm", "alpha", "rademacher", "minimax", "compare",
 )  # fmt: skip
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _BAD_INPUT, _CRASH, _INTERRUPTED, _CLOSED_PIPE = 2, 4, 130, 141
 
 
@@ -87,6 +90,9 @@ def commands() -> None:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    # A short command would spend a fifth of its time collecting among imports, and at exit.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     commands(prog_name="daexact")
 
 
