@@ -58,7 +58,7 @@ def quotient(x: Extended, y: Extended) -> Extended:
 
 def is_whole(x: Extended) -> bool:
     if isinstance(x, Irrational):
-        return x == round(x.low)
+        return x == reals.nearest_whole(x)
     return isinstance(x, Fraction) and x.denominator == 1
 
 

@@ -17,6 +17,7 @@ from daexact._exact.reals import (
     enclosure,
     exp,
     log,
+    nearest_whole,
     power,
     sign,
     sqrt,
@@ -92,6 +93,10 @@ def test_formulas_that_are_equal_or_all_but_equal(seed):
         "sqrt((log(2) - 1)**2) == 1 - log(2)",
         "sqrt(log(2)**2 - 2*log(2) + 1) == 1 - log(2)",
         "(-2)**(log(8)/log(2)) == -8",
+        "(-1)**(10**60*log(4)/log(2) + 2) == 1",
+        "(-1)**(3**900*(1 + sqrt(2))*(sqrt(2) - 1)) == -1",
+        "(log(1/2)**2)**(3/2) == -log(1/2)**3",
+        "log((1 - sqrt(2))*(1 - sqrt(3))) == log(sqrt(2) - 1) + log(sqrt(3) - 1)",
         "12**(500001/1000003) == 4**(500001/1000003)*3**(500001/1000003)",
         f"log({P * Q * R}) + log({P}) == log({P * P * R}) + log({Q})",
         f"sqrt({P * P * Q}) == {P}*sqrt({Q})",
@@ -135,6 +140,13 @@ def test_a_tiny_positive_number_is_not_proved_to_be_zero(run, six_points, tmp_pa
     assert true_tie in path.read_text()
     path.write_text(path.read_text().replace(true_tie, FALSE_TIE))
     assert run("recheck", path).exit_code != 0
+
+
+@pytest.mark.parametrize("digits", [0, 29, 60, 900])
+def test_the_nearest_whole_number_is_exact_at_any_size(digits):
+    assert nearest_whole(10**digits * sqrt(F(2))) - math.isqrt(2 * 100**digits) in (0, 1)
+    with pytest.raises(Undefined):
+        power(F(-1), 10**digits * sqrt(F(2)))
 
 
 def test_a_divisor_near_zero(six_points):
@@ -218,6 +230,12 @@ def test_zeros_in_bulk_sums(size):
     ):
         with pytest.raises(Undefined):
             undefined()
+
+
+def test_a_zero_divisor_late_in_a_bulk_sum_with_negative_terms():
+    tops = Rationals.of([*range(-(10**30), 500 - 10**30), 0])
+    with pytest.raises(Undefined):
+        sum_of_powers(Rationals.filled(len(tops), 1), tops, exponent=F(-1))
 
 
 @pytest.mark.parametrize("seed", range(20))

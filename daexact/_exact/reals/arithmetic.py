@@ -14,7 +14,7 @@ from typing import TypeAlias
 from daexact import limits
 from daexact._exact.reals.formulas import HALF, ONE, ZERO, Atom, Form, Operation
 from daexact._exact.reprs import exact_repr
-from daexact.errors import Undefined
+from daexact.errors import Undecided, Undefined
 
 SHORT_SUM = 32
 """A sum of more terms is referred to, where a shorter one is copied."""
@@ -185,7 +185,7 @@ def power(base: Real, exponent: Real) -> Real:
     if isinstance(exponent, Fraction) and exponent.denominator == 1:
         return _whole_power(base, exponent.numerator)
     if (side := sign(base)) < 0:
-        if exponent == (nearest := round(enclosure(exponent).low)):
+        if exponent == (nearest := nearest_whole(exponent)):
             return _whole_power(base, nearest)
         raise Undefined("a negative number is raised to a power that is not whole")
     if side == 0:
@@ -196,6 +196,17 @@ def power(base: Real, exponent: Real) -> Real:
         if isinstance(root, Fraction) or part == HALF or abs(whole) <= _SMALL_EXPONENT:
             return _whole_power(base, whole) * root if whole else root
     return exp(exponent * log(base))
+
+
+def nearest_whole(value: Real) -> int:
+    """Return an integer that is less than 1 from a number, and so equal to it if any is."""
+    found, width = 0, None
+    # An enclosure has some 30 digits, so a longer number is taken off that many at a time.
+    while (bounds := enclosure(value - found)).high - bounds.low >= HALF:
+        if width is not None and 2 * (bounds.high - bounds.low) > width:
+            raise Undecided("a number is too large to tell whether it is whole")
+        found, width = found + round((bounds.low + bounds.high) / 2), bounds.high - bounds.low
+    return found + round(bounds.low)
 
 
 def enclosure(value: Real) -> Enclosure:

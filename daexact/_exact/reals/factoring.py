@@ -42,7 +42,7 @@ class Factoring:
         large = sorted(whole for whole in self._factors if whole >> _WORD_BITS)
         if self._is_coprime or not large:
             return
-        basis = _Basis(spend)
+        basis = _CoprimeBasis(spend)
         for prime in {p for each in self._factors.values() for p, _ in each if not p >> _WORD_BITS}:
             basis.append(prime)
         for whole in large:
@@ -56,7 +56,7 @@ class Factoring:
         self._is_coprime = True
 
 
-class _Basis:
+class _CoprimeBasis:
     """Pairwise coprime integers, none a power. One gcd rules out a whole block of them."""
 
     def __init__(self, spend: Callable[[int], None]) -> None:

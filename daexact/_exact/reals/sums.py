@@ -63,7 +63,9 @@ def _summed(series: Series, function: Callable[[Fraction], Real], exponent: Frac
     else:
         return total(terms)
     # A ratio that is not positive is undefined, which this reports, or else adds nothing.
-    function(Fraction(min(rows)[0]))
+    tops = [top for top, _ in rows]
+    for top in (min(tops), min(map(abs, tops))):
+        function(Fraction(top))
     rows = {ratio: weight for ratio, weight in rows.items() if ratio[0]}
     bits = max(*map(max, rows), *scale.as_integer_ratio()).bit_length()
     limits.POWER_BITS.enforce(bits * abs(int(exponent)), "A power")
