@@ -22,12 +22,16 @@ class Span(NamedTuple):
     low: Fraction | None = None
     high: Fraction | None = None
     includes_low: bool = True
+    has_other_ends: bool = False
+    """Whether an end is irrational, or depends on the case or on another name."""
 
     def holds(self, value: Fraction) -> bool:
         is_above = self.low is None or value > self.low or (self.includes_low and value == self.low)
         return is_above and (self.high is None or value <= self.high)
 
     def __str__(self) -> str:
+        if self.has_other_ends:
+            return f"every {self.name} in its declared range"
         ends = []
         if self.low is not None:
             ends.append(f" {'≥' if self.includes_low else '>'} {short_text(self.low)}")

@@ -107,15 +107,14 @@ class Conjecture:
     def scope(self, reach: Reach, *spans: Span) -> Scope:
         if not reach.is_exhaustive:  # What was only tried may have stopped short of some settings.
             return Scope(outline(self.claim), reach)
-        ranges = [self._range(name) for name in self.open_numbers]
-        shown = outline(self.claim)
-        if sum(is_whole for _, is_whole in ranges) < len(self.claim.unknowns):
+        shown, ranges = outline(self.claim), list(map(self._range, self.open_numbers))
+        if len(ranges) < len(self.claim.unknowns):  # A value may be outside what was declared.
             shown = replace(shown, has_premises=True)
-        return Scope(shown, reach, self.settings, [*(span for span, _ in ranges), *spans])
+        return Scope(shown, reach, self.settings, [*ranges, *spans])
 
-    def _range(self, name: str) -> tuple[Span, bool]:
-        """Return the rational ends that a real is declared with, and whether it has no others."""
-        own, span, is_whole = Var(name, Sort.REAL, 0), Span(name), True
+    def _range(self, name: str) -> Span:
+        """Return the range that a real is declared with."""
+        own, span = Var(name, Sort.REAL, 0), Span(name)
         for premise in self.claim.reach.premises:
             if premise.is_guard or getattr(premise.statement, "name", None) != name:
                 continue
@@ -126,8 +125,8 @@ class Conjecture:
                     case Op("<=", (variable, Const(high))) if variable is own:
                         span = span._replace(high=high)
                     case _:
-                        is_whole = False
-        return span, is_whole
+                        span = span._replace(has_other_ends=True)
+        return span
 
     def _granted(self, part: Expr) -> Expr:
         match part:
