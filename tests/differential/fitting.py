@@ -14,14 +14,14 @@ _REALS = [Fraction(each) for each in "-3 -1/2 0 1/10 1/4 1/3 1/2 3/4 1 3/2 2 3 1
 _RANGES = ((0, 1), (-2, 2), (-2, 2), (0, 36))
 
 
-def fitting_case(rng, text, *, loss="zero-one", tries=20, most_points=4, most_rows=4):
+def fitting_case(rng, text, *, loss="zero-one", tries=20, most_points=4, most_rows=4, values=()):
     """Return a case that has all that the claim reads, and that meets its premises if one is found.
 
-    `loss` is for a claim whose setting names none.
+    `loss` is for a claim whose setting names none. `values` fixes constants and declared names.
     """
     for _ in range(tries):
-        case = _Draft(rng, read(text), loss, most_points, most_rows).finished()
-        if twin.check(text, case) != "inapplicable":
+        case = _Draft(rng, read(text), loss, most_points, most_rows).finished(dict(values))
+        if twin.check(text, case, dict(values)) != "inapplicable":
             break
     return case
 
@@ -52,7 +52,8 @@ class _Draft:
     def value(self, node, **more):
         return twin.Evaluator(self.case).value(node, self.names | more)
 
-    def finished(self):
+    def finished(self, values):
+        self.case.values, self.names = values, dict(values)
         for statement in self.reading.statements:
             if called(statement.value) in DECLARATIONS:
                 self.choose_value(statement.targets[0].id, statement.value)
@@ -148,7 +149,7 @@ class _Draft:
             inside = [each for each in _REALS if low <= each <= high] or [low]
             chosen = self.rng.choices(inside, k=self.size)
             chosen = chosen[0] if called(declaration) == "real" else chosen
-        self.case.values[name] = chosen
+        self.case.values.setdefault(name, chosen)
         [self.names[name]] = twin.Evaluator(self.case).meanings(name, [], declaration, self.names)
 
     def meet(self, premise, **more):

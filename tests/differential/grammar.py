@@ -22,7 +22,7 @@ def random_claim(seed, *, sources=None, nested=False, nonlinear=False):
     """
     rng = random.Random(seed)
     sources = rng.choice((0, 1, 1, 1, 1, 2)) if sources is None else sources
-    return _Writer(rng, sources, nested, nonlinear).claim()
+    return ClaimWriter(rng, sources, nested, nonlinear).claim()
 
 
 def random_sampled_claim(seed, *, sources=None, nested=False, nonlinear=False):
@@ -30,14 +30,14 @@ def random_sampled_claim(seed, *, sources=None, nested=False, nonlinear=False):
     rng = random.Random(f"sampled {seed}")
     sources = rng.choice((0, 1, 1, 1, 1, 2)) if sources is None else sources
     while True:
-        text = _SampleWriter(rng, sources, nested, nonlinear).claim()
+        text = SampleWriter(rng, sources, nested, nonlinear).claim()
         if re.search(r"Rhat|\bn\d", text):
             return text
 
 
 def random_least_claim(seed, *, sampled=False):
     """Return a claim on one source whose last condition is linear in the constant `C`."""
-    writer = (_SampleWriter if sampled else _Writer)(
+    writer = (SampleWriter if sampled else ClaimWriter)(
         random.Random(f"least {seed}"), 1, False, False
     )
     before = [writer.pick((writer.choice, writer.premise))() for _ in range(writer.pick((0, 0, 1)))]
@@ -83,7 +83,7 @@ def without_unused(lines, last):
     return kept
 
 
-class _Writer:
+class ClaimWriter:
     def __init__(self, rng, sources, nested, nonlinear):
         self.rng, self.pick = rng, rng.choice
         self.domains = range(sources + 1)
@@ -319,7 +319,7 @@ class _Writer:
         return f"{self.term(depth, local)} {self.pick(_RELATIONS)} {right}"
 
 
-class _SampleWriter(_Writer):
+class SampleWriter(ClaimWriter):
     def choice(self):
         if self.chance(0.3):
             return super().choice()

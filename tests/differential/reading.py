@@ -12,7 +12,8 @@ NUMBERED = re.compile(r"(Rhat|[REPDfn])(\d+)")
 _BUILT_IN = {
     *DIVERGENCES,
     *DECLARATIONS,
-    *"X Y H K domains sources inf vc Rhat R E P D f n loss dist lipschitz bayes renyi".split(),
+    *"X Y H K domains sources inf vc Rhat R E P D f n loss dist lipschitz".split(),
+    *"bayes min_risk renyi".split(),
     *"abs sqrt log exp min max sum all any mean law argmin argmax assume setting".split(),
 }
 # Python reads `gap(g) = …` once the parameters are in square brackets.
@@ -76,7 +77,7 @@ class Reading:
                     bound = bound | set(names_in(clause.target))
                 children = [body, *(test for clause in clauses for test in clause.ifs)]
             case ast.Call(ast.Name(name), arguments) if name not in bound and name in (
-                *DIVERGENCES, "renyi", "bayes",
+                *DIVERGENCES, "renyi", "bayes", "min_risk",
             ):  # fmt: skip
                 self.unbound.add(name)
                 children = arguments

@@ -1,6 +1,7 @@
 """Run differential trials for a while: python -m tests.differential.soak --minutes M --seed S.
 
-Trial n has the seed S + n, so `--seed` with `--trials 1` repeats any one of them.
+Each seed gives a claim in the plain forms, and one in the wider forms for `prove` and for `search`.
+Round n has the seed S + n, so `--seed` with `--trials 1` repeats any one of them.
 """
 
 import sys
@@ -10,19 +11,34 @@ from collections import Counter
 from itertools import count, islice
 
 import click
+import pytest
 
-from tests.differential.trial import run_trial
+from tests.differential.trial import Trial, run_trial
+from tests.differential.wide_grammar import random_wide_claim
+from tests.differential.wide_trial import run_wide_trial
+from tests.search.test_new_forms import agree_both_ways, agree_on_a_value
+
+
+def run_search_trial(seed):
+    """A disagreement is a failed assertion, and so counts as a crash."""
+    text = random_wide_claim(seed)
+    agree_both_ways(text, seed, pytest.MonkeyPatch())
+    agree_on_a_value(seed)
+    return Trial(seed, text, is_decidable=False, outcome="searched (wider forms)")
+
+
+_KINDS = (run_trial, run_wide_trial, run_search_trial)
 
 
 @click.command()
 @click.option("--minutes", type=float, default=1.0, help="Start no trial after this long.")
-@click.option("--seed", type=int, default=0, help="The first trial's seed.")
-@click.option("--trials", type=int, help="Stop after this many trials.")
+@click.option("--seed", type=int, default=0, help="The first seed.")
+@click.option("--trials", type=int, help="Stop after this many seeds.")
 def soak(minutes, seed, trials):
     deadline, outcomes, faulty = time.monotonic() + 60 * minutes, Counter(), 0
-    for number in islice(count(seed), trials):
+    for number, run in ((n, run) for n in islice(count(seed), trials) for run in _KINDS):
         try:
-            trial = run_trial(number)
+            trial = run(number)
             outcome, complaints = trial.outcome, trial.disagreements
         except KeyboardInterrupt:
             break

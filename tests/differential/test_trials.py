@@ -1,4 +1,6 @@
+import random
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -9,6 +11,7 @@ from tests.differential.grammar import random_claim
 from tests.differential.reading import read
 from tests.differential.soak import soak
 from tests.differential.trial import Trial, judge, run_trial
+from tests.differential.wide_trial import run_wide_trial, wide_scope_faults
 
 MASSES, LABELS, ROWS = [["1/4", "3/4"], [1, 0]], [[0, 1], ["1/3", 1]], [[0, 0], [1, 1]]
 
@@ -16,6 +19,30 @@ MASSES, LABELS, ROWS = [["1/4", "3/4"], [1, 0]], [[0, 1], ["1/3", 1]], [[0, 0], 
 @pytest.mark.parametrize("seed", range(50))
 def test_every_reader_of_a_claim_agrees(seed):
     assert run_trial(seed).disagreements == []
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_verdict_in_the_wider_forms_is_right_across_its_scope(seed):
+    assert run_wide_trial(seed, timeout=0.3, cases=4).disagreements == []
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict", "scope", "is_too_wide"),
+    [
+        ("t = real(0, tv)\nt <= 1", "proved", "for every t in its declared range, two labels", 0),
+        ("t = real(0, tv)\nt <= 1", "proved", "for every t ≥ 0, two labels", 1),
+        ("setting(sources=2)\nK == 2", "proved", "with 2 sources, two labels", 0),
+        ("setting(sources=2)\nK == 2", "proved", "two labels", 1),
+        ("R0(h) <= R0(g) + R0(g, h)", "proved", "every metric loss", 0),
+        ("R0(h) <= R0(g) + R0(g, h)", "proved", "the 2-triangle inequality", 1),
+        ("hdh >= 0", "proved", "every metric loss", 1),
+        ("assume(tv > 0)\ntv >= 0", "inapplicable", "two labels", 1),
+        ("1/tv > 2", "unknown", "never false where it has a value, two labels", 1),
+    ],
+)
+def test_a_scope_that_says_too_much_is_noticed(text, verdict, scope, is_too_wide):
+    result = SimpleNamespace(verdict=verdict, scope=scope)
+    assert any(wide_scope_faults(text, {}, result, random.Random(0), 30)) == is_too_wide
 
 
 def test_random_claims_are_valid_and_reach_the_whole_language():
@@ -76,4 +103,4 @@ def test_a_wrong_decision_is_noticed(text, changes, seen, complaint):
 def test_the_soak_counts_its_trials():
     done = CliRunner().invoke(soak, ["--seed", "50", "--trials", "2"])
     assert done.exit_code == 0
-    assert "2 claims from seed 50; 0 with a disagreement." in done.stdout
+    assert "6 claims from seed 50; 0 with a disagreement." in done.stdout

@@ -77,6 +77,7 @@ class World:
             "abs": abs, "sqrt": sqrt, "log": log, "exp": exp,
             "min": lambda *values: min(values), "max": lambda *values: max(values),
             "loss": self.loss, "dist": self.dist, "lipschitz": self.lipschitz, "bayes": self.bayes,
+            "min_risk": self.min_risk,
             "renyi": lambda order, p=0, q=1: distributions.renyi(order, *self.two(p, q)),
         }  # fmt: skip
 
@@ -135,7 +136,10 @@ class World:
         return self.once((k, a, b), compute) if is_tabulated else compute()
 
     def excess(self, k, a):
-        return self.risk(k, a) - min(self.risk(k, g) for g in self.rows)
+        return self.risk(k, a) - self.min_risk(k)
+
+    def min_risk(self, k):
+        return min(self.risk(self.domain(k), g) for g in self.rows)
 
     def bayes(self, k):
         joint = self.joint(self.domain(k))
