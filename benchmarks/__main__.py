@@ -12,6 +12,7 @@ PARTS = (
     "check",
     "commands",
     "prover",
+    "counterexamples",
     "search",
     "sampling",
     "irrationals",

@@ -67,6 +67,10 @@ class Batch(NamedTuple):
         return int(self.masses.shape[-1])
 
     @property
+    def entries(self) -> int:
+        return sum(array.size for array in (*self[:6], *self.values.values()))
+
+    @property
     def is_exact(self) -> bool:
         return bool(self.masses.dtype == object)
 

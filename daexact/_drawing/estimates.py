@@ -47,7 +47,8 @@ class Estimates(Fold[Array]):
     """
 
     def __init__(self, batch: Batch, jitter: Callable[[], Array] | None = None) -> None:
-        self.batch, self.work, self._jitter = batch, 0, jitter
+        self.batch, self._jitter = batch, jitter
+        self.entries = 0
         self.operations, self.forms = _OPERATIONS, _FORMS
         self.tie = 0 if batch.is_exact else _TIE
         self._known: dict[tuple[Any, ...], Any] = {}
@@ -55,6 +56,10 @@ class Estimates(Fold[Array]):
         for name, entries in batch.values.items():
             self._held[Var(name, Sort.REAL, 0)] = entries[0]
             self._held[Var(name, Sort.VECTOR, 0)] = entries
+
+    @property
+    def work(self) -> int:
+        return self.entries + _STEP_COST * len(self._known)
 
     def value(self, node: Expr) -> Array:
         """Return an entry for each case. A lambda has an axis before that for each variable."""
@@ -67,10 +72,10 @@ class Estimates(Fold[Array]):
         key = (node, *[id(held[variable]) for variable in node.free])
         if (found := self._known.get(key)) is None:
             found = super().of(node, held) if node.value is None else self.constant(node.value)
-            if self._jitter is not None and _is_rounded(node):
+            if self._jitter is not None and found.shape[-1] > 1 and _is_rounded(node):
                 found = found * self._jitter()
             self._known[key] = found
-            self.work += _STEP_COST + found.size
+            self.entries += found.size
         return found
 
     def constant(self, value: Any) -> Array:
@@ -88,7 +93,7 @@ class Estimates(Fold[Array]):
         reducer, neutral = _REDUCERS[node.reducer]
         if passing is not None:
             body = np.where(passing, body, self.constant(neutral))
-        self.work += body.size
+        self.entries += body.size
         return reducer.reduce(body, axis=tuple(range(len(node.variables))))
 
     def _opened(self, node: Bind, held: Held) -> tuple[Array, Array | None]:
@@ -302,7 +307,7 @@ def _transport(own: Estimates, node: Op, held: Held) -> Array:
         sum((own.batch.distances[x, z] * carried(beyond) for x, z, beyond in tree), 0 * surplus[0])
         for tree in _trees(points)
     ]
-    own.work += len(costs) * points * (_STEP_COST // 4 + costs[0].size)
+    own.entries += len(costs) * points * (_STEP_COST // 4 + costs[0].size)
     return reduce(np.minimum, costs)
 
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from daexact._drawing import draws
-from daexact._drawing.batches import Batch
+from daexact._drawing.batches import Batch, floats
 from daexact._drawing.draws import Pick
 from daexact._drawing.estimates import Estimates
 from daexact._drawing.pieces import Piece, pieces
@@ -48,15 +48,15 @@ class Needs:
     """
 
     def __init__(self, claim: Claim, settings: Sequence[Setting], recipe: CaseRecipe) -> None:
-        self.recipe, loss = recipe, recipe.loss
+        self._original, self.recipe, loss = claim, recipe, recipe.loss
         self.free = [name for name in claim.unknowns if name not in settings[0]]
         self.grid = {
-            name: values
+            name: floats(np.array(values, dtype=object))
             for name in settings[0]
             if len(set(values := [setting[name] for setting in settings])) > 1
         }
         """Each constant that has several values, with its value in every setting."""
-        self.settings = settings
+        self.settings = list(settings)
         self.rows = _lengths(claim, settings).get(core.H)
         """How many rows a table must have, if its weights are given."""
         claim = claim.at({n: value for n, value in settings[0].items() if n not in self.grid})
@@ -69,6 +69,14 @@ class Needs:
             self.claim, self.free, recipe.sources, loss, self.span, has_own_rows=has_own_rows
         )
 
+    def narrowed(self, setting: int, sources: int) -> Needs:
+        """Return the same at one of its settings, and with this many sources."""
+        if len(self.settings) == 1 and sources == self.recipe.sources:
+            return self
+        return Needs(
+            self._original, [self.settings[setting]], replace(self.recipe, sources=sources)
+        )
+
     def _admitted(self, part: Expr) -> Expr:
         """Leave of a setting what the recipe does not settle: a large enough triangle factor."""
         if not isinstance(part, Op) or part.name != "admitted":
@@ -79,6 +87,11 @@ class Needs:
     @property
     def is_possible(self) -> bool:
         return core.FALSE not in self.claim.reach.tests
+
+    @property
+    def has_members(self) -> bool:
+        is_of_class = not self.claim.uses.isdisjoint(("H", "shattered", "binary", "discrete"))
+        return is_of_class or any(each.binders for each in self.claim.obligations)
 
     @cached_property
     def ranges(self) -> dict[str, tuple[Fraction | None, Fraction | None]]:
@@ -179,6 +192,7 @@ def kinds(
     recipe: CaseRecipe,
     sources: int | None = None,
     losses: Sequence[Loss] = (),
+    more_sources: Sequence[int] = _MORE_SOURCES,
 ) -> list[Needs]:
     """List the kinds of case that a claim is about, the simplest first.
 
@@ -197,7 +211,7 @@ def kinds(
         if over in (core.DOMAINS, core.SOURCES)
     }
     counts: list[Any] = list(fixed) or [
-        least + n for n in _MORE_SOURCES if claim.is_about_any_sources or not n
+        least + n for n in more_sources if claim.is_about_any_sources or not n
     ]
     if len(fixed) > 1:
         raise InvalidInput("The number of sources is given twice over, and the two differ.")
@@ -209,7 +223,7 @@ def kinds(
     pairs = [
         (i + j, count, loss)
         for i, count in enumerate(counts)
-        for j, loss in enumerate(losses or _losses(claim))
+        for j, loss in enumerate(losses or losses_of(claim))
     ]
     every = [
         Needs(claim, settings, replace(recipe, sources=count, loss=loss, span=span))
@@ -224,7 +238,7 @@ def _lengths(claim: Claim, settings: Sequence[Setting]) -> dict[Expr | None, int
     return {claim.unknowns[name]: len(v) for name, v in given if isinstance(v, Rationals)}
 
 
-def _losses(claim: Claim) -> list[Loss]:
+def losses_of(claim: Claim) -> list[Loss]:
     universe = claim.universe
     if universe.loss is not None:
         return [universe.loss]
@@ -253,7 +267,8 @@ def drawn(every: Sequence[Needs], pick: Pick) -> Case:
         if (repairs := needs.repairs(pick, small)) is not None:
             break
     small = needs.fitted(small, repairs or ())
-    return small.case(hypotheses, {name: small.setting[name] for name in needs.free})
+    declared = tuple(value for value in small.values if value.name in needs.free)
+    return small._replace(values=declared).case(hypotheses)
 
 
 def noisy(pick: Pick, small: SmallCase) -> SmallCase:

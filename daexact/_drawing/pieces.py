@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
 from typing import NamedTuple
 
 from daexact._language import core
 from daexact._language.core import TRUE, Bind, Const, Expr, Op, Var, bind, op
-
-_OF_DOMAINS = frozenset({"domains", "sources", "K"})
 
 
 class Piece(NamedTuple):
@@ -49,37 +46,6 @@ def pieces(whole: Piece) -> Iterator[Piece]:
             )
         case _:
             yield whole
-
-
-def unrolled(expr: Expr, sources: int) -> Expr:
-    """Write out each `sum` and `all` over the domains, for this many sources."""
-    numbers: dict[Expr, range] = {
-        core.DOMAINS: range(sources + 1),
-        core.SOURCES: range(1, sources + 1),
-    }
-
-    def written_out(part: Expr) -> Expr:
-        match part:
-            case Op("K"):
-                return core.const(sources)
-            case Bind("sum" | "all" as reducer, variables, over, body, test):
-                sets = dict(zip(variables, over, strict=True))
-                fixed = {v: numbers[sets.pop(v)] for v in variables if sets[v] in numbers}
-                if fixed:
-                    if reducer == "sum":
-                        body = op("if", test, body, core.ZERO)
-                    else:
-                        body = core.implies(test, body)
-                    inner = bind(reducer, list(sets), list(sets.values()), body) if sets else body
-                    each = (
-                        zip(fixed, map(core.const, ks), strict=True)
-                        for ks in product(*fixed.values())
-                    )
-                    parts = (core.substitute(inner, dict(pairs)) for pairs in each)
-                    return op("+" if reducer == "sum" else "and", *parts)
-        return part
-
-    return core.rewrite(expr, written_out, _OF_DOMAINS)
 
 
 def domains_in(expr: Expr, primitive: str) -> list[int]:

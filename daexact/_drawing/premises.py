@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from daexact._drawing import steps
 from daexact._drawing.batches import Batch
-from daexact._drawing.pieces import Piece, domains_in, pieces, unrolled
+from daexact._drawing.pieces import Piece, domains_in, pieces
 from daexact._drawing.repairs import repaired
 from daexact._language import core
 from daexact._language.claim import Claim
@@ -29,8 +29,11 @@ from daexact._language.core import (
     op,
 )
 from daexact._language.fold import Unsupported
+from daexact._language.obligations import Obligation
 from daexact._language.polynomial import expanded, linear_in
 from daexact._model.loss import Loss
+from daexact.certificates.unrolling import unrolled
+from daexact.errors import TooLarge
 
 Step: TypeAlias = Callable[[Batch], Batch]
 
@@ -56,10 +59,12 @@ class Fitter:
     ) -> None:
         self._claim, self._free, self._loss, self._span = claim, free, loss, span
         self._domains = range(sources + 1)
-        stated = (p.condition for p in claim.reach.premises if not (p.is_guard or p.pick))
+        stated = op("and", *stated_premises(claim.reach))
+        with suppress(TooLarge):
+            stated = unrolled(stated, sources)
         self._pieces = [
             piece
-            for piece in pieces(Piece(unrolled(op("and", *stated), sources)))
+            for piece in pieces(Piece(stated))
             if {*domains_in(piece.body, "mass"), *domains_in(piece.body, "labeling")}
             <= {*self._domains}
         ]
@@ -296,6 +301,11 @@ class Fitter:
                     bound=bound,
                     is_strict=relation == "<",
                 )
+
+
+def stated_premises(obligation: Obligation) -> tuple[Expr, ...]:
+    """Return what an obligation assumes, beside its picks and that its terms have a value."""
+    return tuple(p.condition for p in obligation.premises if not (p.is_guard or p.pick))
 
 
 def is_weights(claim: Claim, name: str) -> bool:

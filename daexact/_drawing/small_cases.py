@@ -22,7 +22,7 @@ from daexact._model.distribution import Distribution
 from daexact._model.loss import ZERO_ONE, Loss
 from daexact._verdicts.verdict import Verdict
 from daexact.classes import HypothesisClass, Table
-from daexact.errors import TooLarge
+from daexact.errors import InvalidInput
 
 Line: TypeAlias = tuple[Rational, ...]
 Rows: TypeAlias = tuple[Line, ...]
@@ -70,9 +70,7 @@ class SmallCase(NamedTuple):
             for name, over, entries, _ in self.values
         }
 
-    def case(
-        self, hypotheses: HypothesisClass | None = None, values: Setting | None = None
-    ) -> Case:
+    def case(self, hypotheses: HypothesisClass | None = None) -> Case:
         points = Points.numbered(self.points)
         target, *sources = (
             Distribution(points, weights=masses, labels=self.labels[k], sample=self._sample(k))
@@ -85,7 +83,7 @@ class SmallCase(NamedTuple):
             loss=self.loss,
             points=points,
             distances=self.distances or None,
-            values=values,
+            values=self.setting,
         )
 
     def _sample(self, k: int) -> list[tuple[int, Rational, int]] | None:
@@ -96,23 +94,20 @@ class SmallCase(NamedTuple):
             if count
         ] or None
 
-    def verdict(self, claim: Claim) -> Verdict | None:
-        """Return the evaluator's verdict, or None if the case is too much for it."""
+    def verdict(self, claim: Claim, constants: Setting | None = None) -> Verdict | None:
+        """Return the evaluator's verdict, or None if this is no case, or too much for it."""
         try:
             case = self.case()
+            own = settled(claim, {**(constants or {}), **self.setting}, case)
             held = {core.SAMPLE: Choice(case.empirical)} if self.counts else {}
-            own = settled(claim, self.setting, case)
             return verdict_on(Evaluator(case, case.sample_sizes), own, held)
-        except TooLarge:
+        except InvalidInput:
             return None
 
-    def with_domains(self, count: int) -> SmallCase:
-        """Add copies of the target, up to this many domains."""
-        extra = count - len(self.masses)
-        return self._replace(
-            masses=self.masses + self.masses[:1] * extra,
-            labels=self.labels + self.labels[:1] * extra,
-        )
+    def reweighed(self) -> SmallCase:
+        """Make its weights sum to 1 again."""
+        values = (v._replace(entries=whole(v.entries)) if v.sums_to_one else v for v in self.values)
+        return self._replace(values=tuple(values))
 
     def on(self, points: Sequence[int]) -> SmallCase:
         """Keep these points, in this order."""
@@ -146,6 +141,17 @@ def frozen(lines: Iterable[Iterable[Any]]) -> tuple[tuple[Any, ...], ...]:
     return tuple(map(tuple, lines))
 
 
-def gives(claim: Claim, verdict: Verdict) -> Callable[[SmallCase], bool]:
+def whole(weights: Sequence[Rational]) -> Line:
+    """Make weights sum to 1, by changing the greatest alone if that is enough."""
+    rest = sum(weights) - max(weights)
+    if rest > 1:
+        return tuple(Fraction(weight) / sum(weights) for weight in weights)
+    at = weights.index(max(weights))
+    return (*weights[:at], 1 - rest, *weights[at + 1 :])
+
+
+def gives(
+    claim: Claim, verdict: Verdict, constants: Setting | None = None
+) -> Callable[[SmallCase], bool]:
     """Return a test of whether the evaluator gives this verdict on a case."""
-    return lambda small: small.verdict(claim) == verdict
+    return lambda small: small.verdict(claim, constants) == verdict

@@ -163,18 +163,47 @@ class Listed(NamedTuple):
         return counted(self.points, "point") + masses
 
 
+class Climbed(NamedTuple):
+    """What a search went through: cases `scored` in floats, of which some were `checked` exactly.
+
+    `sources` lists the numbers of sources that it tried, if the claim leaves that open.
+    """
+
+    scored: int
+    checked: int
+    most_points: int
+    most_members: int
+    sources: Sequence[int]
+    losses: Sequence[Loss]
+
+    def __str__(self) -> str:
+        sizes = f"up to {counted(self.most_points, 'point')} and {self.most_members} in the class"
+        if self.sources:
+            sizes += f", with {_either(self.sources)} sources"
+        counts = sorted(filter(None, (loss.label_set.count for loss in self.losses)))
+        losses = [f"zero-one loss with {_either(counts)} labels"] if counts else []
+        if others := [loss for loss in self.losses if not loss.is_zero_one]:
+            losses.append(f"{_either(others)} loss")
+        return (
+            f"a search that scored {counted(self.scored, 'case')} in floats and checked "
+            f"{self.checked:,} exactly ({sizes}, under {', or '.join(losses)})"
+        )
+
+
+def _either(options: Sequence[object]) -> str:
+    *others, last = map(str, options)
+    return f"{', '.join(others)} or {last}" if others else last
+
+
 @dataclass(frozen=True)
 class TriedCases(Reach):
-    """Cases that hold no counterexample: some listed in full, and some `drawn` at random.
+    """Cases that hold no counterexample: some listed in full, and those of a search.
 
     At `settled` of the constants' `settings` there is none at all.
     """
 
     listed: Sequence[Listed]
-    drawn: int
-    most_points: int
-    most_members: int
-    has_power_losses: bool
+    climbed: Climbed
     is_vacuous: bool = False
     """Whether none of them met the premises."""
     settled: int = 0
@@ -183,15 +212,10 @@ class TriedCases(Reach):
 
     def phrase(self, claim: Outline, verdict: Verdict) -> str:
         sizes = " or ".join(map(str, self.listed))
-        parts = [f"any case with binary labels on {sizes}"] if sizes else []
-        if self.drawn:
-            parts.append(
-                f"{counted(self.drawn, 'random case')} with up to {self.most_points} points and "
-                f"{self.most_members} hypotheses under zero-one loss"
-                + " and power losses"
-                * self.has_power_losses
-            )
-        text = f"no counterexample in {', nor in '.join(parts)}" if parts else "no case was tried"
+        parts = [f"no counterexample in any case with binary labels on {sizes}"] if sizes else []
+        if self.climbed.losses:
+            parts.append(f"{'none' if parts else 'no counterexample'} found by {self.climbed}")
+        text = ", and ".join(parts) or "no case was tried"
         if self.settled:
             text += f"; none at all at {self.settled:,} of the {self.settings:,} settings"
         return text + "; none of them met the premises" * self.is_vacuous

@@ -82,11 +82,11 @@ class TriangleLosses(Theory):
         return EveryCase(labels=None, triangle=self.factor)
 
     def other_losses(self) -> list[Loss]:
-        """Return absolute loss, and twice over the greatest power in halves that is covered."""
+        """Return absolute loss, and the greatest power in halves that is covered."""
         halves = min(2 + (int(self.factor**2).bit_length() - 1), 2 * _GREATEST_POWER)
         greatest = Loss.of({2: "absolute", 4: "squared"}.get(halves, {"q": Fraction(halves, 2)}))
         assert self.reach().covers(greatest)
-        return [Loss.of("absolute"), greatest, greatest]
+        return list(dict.fromkeys([Loss.of("absolute"), greatest]))
 
 
 TWO_LABELS = TwoLabels()

@@ -1,33 +1,29 @@
-"""Looking for a counterexample among small cases, for claims that cannot be decided."""
+"""Where to look for a counterexample to a claim that cannot be decided."""
 
-import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from functools import cache
-from itertools import combinations, pairwise, permutations, product
-from typing import Any
+from itertools import combinations, permutations, product
+from typing import TYPE_CHECKING, Any
 
-from daexact._budget import OutOfTime, checkpoint
-from daexact._exact.constraints import Rational
+from daexact._budget import checkpoint
+from daexact._drawing.small_cases import Rows, SmallCase
 from daexact._exact.counting import vector_count
 from daexact._language import core
 from daexact._language.claim import Claim, Setting
 from daexact._language.core import Bind, Const, Op, Sort
 from daexact._language.universe import Universe
-from daexact._model.loss import ZERO_ONE
-from daexact._verdicts.reach import Listed, TriedCases
+from daexact._verdicts.reach import Listed
 from daexact._verdicts.verdict import Verdict
 from daexact.certificates.conjecture import Conjecture
 from daexact.classes import Table
 from daexact.errors import InvalidInput
-from daexact.prover.shrink import distributions
-from daexact.prover.small_cases import Rows, SmallCase
 
-_LISTED_CASES, _DRAWS = 3_000, 2_000
-_MOST_POINTS, _MOST_ROWS = 6, 8
-_DENOMINATORS = (1, 2, 2, 3, 3, 4, 4, 5, 6, 8, 10, 20, 100)
+if TYPE_CHECKING:
+    from daexact._drawing.hunting import Hunt
+
+_MOST_LABELINGS = 9
 _BINDINGS = 600
 _SWEPT_ROWS = {2: 4, 3: 4, 4: 3}  # By the number of points.
 _SWEPT_DENOMINATORS = (12, 6, 4, 2)
@@ -35,126 +31,30 @@ _SWEPT_INSTANCES = 2_000_000
 _METRIC = ("dist", "transport")
 
 
-class Hunt:
-    """Looks for a case with a wanted verdict, and keeps the first case seen with each verdict.
+def hunt_for(conjecture: Conjecture) -> "Hunt":
+    from daexact._drawing.hunting import Hunt
 
-    Each case is tried at every setting. The cases, and their order, are always the same. For a
-    claim that needs values or samples, only the leads are tried.
-    """
+    losses = conjecture.theory.other_losses()
+    return Hunt(conjecture.claim, conjecture.settings, sources=conjecture.sources, losses=losses)
 
-    def __init__(self, conjecture: Conjecture) -> None:
-        self.conjecture, claim = conjecture, conjecture.claim
-        self._claim_at = cache(lambda position: claim.at(conjecture.settings[position]))
-        self._positions = range(len(conjecture.settings))
-        self.seen: dict[Verdict | None, tuple[int, SmallCase]] = {}
-        """For each verdict, the position of a setting and a case that give it."""
-        self._domains = claim.domain_count
-        self.labelled = _labelled(claim)
-        self._losses = conjecture.theory.other_losses()
-        self._is_binary = "binary" in claim.uses
-        self._can_draw = not claim.is_sampled and all(
-            name in claim.constants and over not in (core.X, core.H)
-            for name, over in claim.unknowns.items()
-        )
-        self.can_list = self._can_draw and _is_listable(conjecture)
-        variables = len(claim.free) + _loop_depth(claim)
-        affordable = (n for n in range(_MOST_ROWS, 2, -1) if n**variables <= _BINDINGS)
-        self.most_rows = next(affordable, 2)
-        self._listed: list[Listed] = []
-        self._drawn = 0
 
-    def run(
-        self, wanted: Verdict, draws: int | None = None, leads: Iterable[SmallCase] | None = None
-    ) -> tuple[int, SmallCase] | None:
-        """`leads` are promising cases, which under zero-one loss replace the list on two points."""
-        try:
-            for small in self._cases(draws or _DRAWS, leads):
-                for position in self._positions:
-                    checkpoint()
-                    verdict = small.verdict(self._claim_at(position))
-                    self.seen.setdefault(verdict, (position, small))
-                    if wanted in self.seen:
-                        return self.seen[wanted]
-        except OutOfTime:
-            pass
-        return None
-
-    @property
-    def fewest(self) -> int:
-        """A number of points below which every case has been tried."""
-        return 2 if self._listed and not self._losses else 1
-
-    def tried(self, by_leads: Sequence[Listed]) -> TriedCases:
-        listed, has_others = by_leads or self._listed, bool(self._losses)
-        return TriedCases(listed, self._drawn, _MOST_POINTS, self.most_rows, has_others)
-
-    def _cases(self, draws: int, leads: Iterable[SmallCase] | None) -> Iterator[SmallCase]:
-        sizes = (1, 2) if leads is None or self._losses else (1,)
-        for points in sizes if self.can_list else ():
-            denominator = points
-            classes = 2**2**points - 1
-            masses = vector_count(denominator, points) ** self._domains
-            if classes * masses * 2 ** (points * len(self.labelled)) > _LISTED_CASES:
-                break
-            yield from self._every(points, denominator)
-            if None not in self.seen:  # No case was too much for the evaluator.
-                self._listed = [Listed(points, denominator)]
-        yield from leads or ()
-        generator = random.Random(0)
-        for index in range(draws if self._can_draw else 0):
-            yield self._draw(generator, 1 + index * _MOST_POINTS // draws)
-            self._drawn = index + 1
-
-    def _every(self, points: int, denominator: int) -> Iterator[SmallCase]:
-        functions = list(product((0, 1), repeat=points))
-        sizes = range(1, len(functions) + 1)
-        for rows in (rows for size in sizes for rows in combinations(functions, size)):
-            for masses in product(distributions(points, denominator), repeat=self._domains):
-                for chosen in product(functions, repeat=len(self.labelled)):
-                    small = SmallCase(masses, self._labels(chosen, points), rows)
-                    if small[:3] <= small.on(range(points)[::-1])[:3]:  # Skip mirror images.
-                        yield small
-
-    def _labels(self, chosen: Sequence[tuple[Rational, ...]], points: int) -> Rows:
-        given = dict(zip(self.labelled, chosen, strict=True))
-        return tuple(given.get(k, (0,) * points) for k in range(self._domains))
-
-    def _draw(self, generator: random.Random, most_points: int) -> SmallCase:
-        """Equal masses, equal labels and labels in H are likely, since premises ask for them."""
-        loss = generator.choice([ZERO_ONE, *self._losses])
-        points = generator.randint(1 if self._losses else 2, max(2, most_points))
-        top = 1 if loss.is_zero_one else generator.choice((2, 3, 4, 6))
-
-        # Such a loss has no bound, but small values are easier to read, so they come first.
-        is_wide = top > 1 and most_points > 3 and not self._is_binary and generator.random() < 0.3
-
-        def function(top: int) -> tuple[int, ...]:
-            return tuple(
-                generator.randint(0, top) * (1000 if is_wide else 1) for _ in range(points)
-            )
-
-        def distribution() -> tuple[Fraction, ...]:
-            total = generator.choice(_DENOMINATORS)
-            cuts = sorted(generator.randint(0, total) for _ in range(points - 1))
-            return tuple(Fraction(b - a, total) for a, b in pairwise((0, *cuts, total)))
-
-        size = min(generator.randint(1, self.most_rows), generator.randint(2, _MOST_ROWS))
-        rows = sorted({function(1 if self._is_binary else top) for _ in range(size)})
-        labels = [
-            generator.choice(rows) if generator.random() < 0.3 else function(top)
-            for _ in self.labelled
-        ]
-        masses = [distribution() for _ in range(self._domains)]
-        if generator.random() < 0.3:
-            labels = labels[:1] * len(labels)
-        if generator.random() < 0.15:
-            masses = masses[:1] * len(masses)
-        return SmallCase(tuple(masses), self._labels(labels, points), tuple(rows), loss)
+def single_points(domains: int, labelled: Sequence[int]) -> Iterator[SmallCase]:
+    """Yield every case on one point, with binary labels in the domains that are `labelled`."""
+    choices = [((0,), (1,)) if k in labelled else ((0,),) for k in range(domains)]
+    for rows in (((0,),), ((1,),), ((0,), (1,))):
+        for labels in product(*choices):
+            checkpoint()
+            yield SmallCase(((1,),) * domains, labels, rows)
 
 
 def _is_listable(conjecture: Conjecture) -> bool:
     """Say whether masses, labels and a class are all that there is to choose in a case."""
     claim = conjecture.claim
+    if claim.is_sampled or any(
+        name not in claim.constants or over in (core.X, core.H)
+        for name, over in claim.unknowns.items()
+    ):
+        return False
     has_one_k = conjecture.sources is not None or not claim.is_about_any_sources
     stated = replace(claim.universe, sources=None, labels=None, has_triangle=False)
     has_two_labels = claim.universe.is_binary or not conjecture.theory.is_binary
@@ -176,33 +76,45 @@ def _loop_depth(claim: Claim) -> int:
 
 
 class Sweep:
-    """Yields the cases that `search` finds to refute the claim or to leave it undefined."""
+    """Goes through every case of some small sizes, and notes those that it has `finished`."""
 
-    def __init__(self, hunt: Hunt) -> None:
-        self._hunt, self._claim = hunt, hunt.conjecture.claim
+    def __init__(self, conjecture: Conjecture) -> None:
+        self._conjecture, self._claim = conjecture, conjecture.claim
+        self._labelled = _labelled(self._claim)
+        self._can_list = _is_listable(conjecture)
         self.finished: list[Listed] = []
         self.applies = False
         """Whether some case is known to meet the premises."""
 
-    def __iter__(self) -> Iterator[SmallCase]:
-        if not (self._hunt.can_list and self._hunt.conjecture.theory.is_binary):
+    @property
+    def fewest(self) -> int:
+        """A number of points below which every case has been tried."""
+        return 2 if self.finished and self._conjecture.theory.is_binary else 1
+
+    def smallest(self) -> Iterator[SmallCase]:
+        if self._can_list and len(self._labelled) <= _MOST_LABELINGS:
+            yield from single_points(self._claim.domain_count, self._labelled)
+            self.finished = [Listed(1, 1)]
+
+    def larger(self) -> Iterator[SmallCase]:
+        """Yield the cases that `search` finds to refute the claim or to leave it undefined."""
+        if not (self._can_list and self._conjecture.theory.is_binary):
             return
+        variables = len(self._claim.free) + _loop_depth(self._claim)
+        affordable = next((n for n in (4, 3) if n**variables <= _BINDINGS), 2)
         with suppress(InvalidInput):  # It is too large, or has a form that `search` lacks.
             for points, most in _SWEPT_ROWS.items():
                 if (denominator := self._denominator(points)) is None:
                     return
-                most = min(most, self._hunt.most_rows)
-                for rows, setting in product(
-                    _classes(points, most), self._hunt.conjecture.settings
-                ):
+                most = min(most, affordable)
+                for rows, setting in product(_classes(points, most), self._conjecture.settings):
                     checkpoint()
                     yield from self._search(rows, denominator, setting)
-                self.finished.append(
-                    Listed(points, denominator, most if most < 2**points else None)
-                )
+                listed = Listed(points, denominator, most if most < 2**points else None)
+                self.finished = [*(each for each in self.finished if each.points > 1), listed]
 
     def _denominator(self, points: int) -> int | None:
-        labelings = 2 ** (points * len(self._hunt.labelled))
+        labelings = 2 ** (points * len(self._labelled))
         for each in _SWEPT_DENOMINATORS:
             masses = vector_count(each, points) ** self._claim.domain_count
             if masses * labelings <= _SWEPT_INSTANCES:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 from daexact._budget import OutOfTime, checkpoint, time_limit
+from daexact._drawing.small_cases import SmallCase, gives
 from daexact._language.claim import Setting
 from daexact._language.core import ZERO, related
 from daexact._language.obligations import Obligation, Premise
@@ -13,14 +14,13 @@ from daexact._model.case import Case
 from daexact._verdicts.verdict import Verdict
 from daexact.certificates.conjecture import Conjecture
 from daexact.certificates.linear_forms import Outside
-from daexact.prover.counterexamples import Hunt
+from daexact.prover.counterexamples import hunt_for
 from daexact.prover.minimise import simplest
+from daexact.prover.realising import with_only
 from daexact.prover.settle import attempt
-from daexact.prover.shrink import shrunk
-from daexact.prover.small_cases import SmallCase, gives, with_only
 
 _SECONDS = 10
-_DRAWS = 200
+_SHARE_OF_SEARCH = 0.3
 
 
 def equality_case(claim: str, *, constants: Mapping[str, object] | None = None) -> Case | None:
@@ -64,6 +64,6 @@ def _attaining(conjecture: Conjecture, setting: Setting, *denials: Obligation) -
             return example.small
         if not found.false:
             break
-    if found.obstacle and (hit := Hunt(apart).run(Verdict.REFUTED, _DRAWS)):
-        return shrunk(hit[1], serves, merge_points=True)
+    if found.obstacle and (hit := hunt_for(apart).run(share=_SHARE_OF_SEARCH)):
+        return hit.small
     return None

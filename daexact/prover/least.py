@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from daexact._budget import checkpoint
 from daexact._display.numbers import short_text
+from daexact._drawing.small_cases import gives
 from daexact._exact.linear import Constraint, maximise
 from daexact._exact.reals import Real, power
 from daexact._language.claim import Claim, Setting
@@ -33,14 +34,13 @@ from daexact.certificates.linear_forms import Outside
 from daexact.certificates.theories import TWO_LABELS
 from daexact.errors import Undecided, quoted
 from daexact.prover.branch import FREE
-from daexact.prover.counterexamples import Hunt
+from daexact.prover.counterexamples import hunt_for
 from daexact.prover.decide import Possible, decide, is_exact, realistic
 from daexact.prover.minimise import Example, simplest
 from daexact.prover.obstacles import STOPS, Cause, Obstacle, obstacle_of
+from daexact.prover.realising import with_only
 from daexact.prover.result import Decision, LeastKind, LeastValue
 from daexact.prover.settle import Settler, attempt, refutation
-from daexact.prover.shrink import shrunk
-from daexact.prover.small_cases import gives, with_only
 
 _EXCESS, _FACTOR = Var("#excess", Sort.REAL, 0), Var("#factor", Sort.REAL, 0)
 _LARGE, _NEAR = Fraction(1000), Fraction(1, 100)
@@ -273,8 +273,8 @@ class _Least:
         serves = gives(alone, Verdict.REFUTED)
         if (failure := realistic(failure)) and (example := simplest([failure], serves)):
             return example
-        if hit := Hunt(replace(self.conjecture, claim=alone, settings=[{}])).run(Verdict.REFUTED):
-            return Example(shrunk(hit[1], serves, merge_points=True))
+        if hit := hunt_for(replace(self.conjecture, claim=alone, settings=[{}])).run():
+            return Example(hit.small)
         raise _Open(Obstacle(Cause.NO_VALUE_SETTLED))
 
 

@@ -1,15 +1,16 @@
 """From an encoding that can be met to the simplest case that shows it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import product
 from typing import NamedTuple
 
-from daexact._budget import OutOfTime, checkpoint, share_of_time
+from daexact._budget import OutOfTime, share_of_time
+from daexact._drawing.shrink import shrunk
+from daexact._drawing.small_cases import SmallCase
 from daexact.errors import TooLarge
+from daexact.prover.counterexamples import single_points
 from daexact.prover.decide import Possible
-from daexact.prover.shrink import shrunk
-from daexact.prover.small_cases import SmallCase, realised
+from daexact.prover.realising import realised
 from daexact.prover.supports import Supports
 
 _FEW_DOMAINS = 6
@@ -41,11 +42,11 @@ def simplest(
         return None
     with share_of_time(share):
         best, fewest = _fewest_points(best, possibles, serves)
-        domains, is_bare = len(best.labels), not (best.values or best.sizes)
+        domains, is_bare = len(best.labels), not (best.values or best.counts)
         # One point needs no programme.
         if fewest == 1 < best.points and domains <= _FEW_DOMAINS and is_bare:
             with suppress(OutOfTime):
-                best = next(filter(serves, _single_points(domains)), best)
+                best = next(filter(serves, single_points(domains, range(domains))), best)
                 fewest = min(2, best.points)
         return Example(shrunk(best, serves, merge_points=fewest < best.points), fewest)
 
@@ -71,10 +72,3 @@ def _fewest_points(
             if found is not None and serves(found):
                 best = found
     return Example(best, fewest)
-
-
-def _single_points(domains: int) -> Iterator[SmallCase]:
-    for rows in (((0,),), ((1,),), ((0,), (1,))):
-        for labels in product(((0,), (1,)), repeat=domains):
-            checkpoint()
-            yield SmallCase(((1,),) * domains, labels, rows)

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import chain
 
 from daexact._budget import OutOfTime, checkpoint, counted_off, for_share_of_time, share_of_time
 from daexact._check.check import exhibited
 from daexact._check.result import Check
+from daexact._drawing.small_cases import SmallCase, gives
 from daexact._language.claim import Claim, Setting
-from daexact._verdicts.reach import FoundCase, NoCase, Reach
+from daexact._verdicts.reach import FoundCase, NoCase, Reach, TriedCases
 from daexact._verdicts.scope import Scope
 from daexact._verdicts.verdict import Verdict
 from daexact.certificates.checker import Checker
@@ -20,18 +20,19 @@ from daexact.certificates.goals import Encoding
 from daexact.certificates.linear_forms import Outside
 from daexact.certificates.rechecking import accept
 from daexact.certificates.theories import TWO_LABELS, Theory
-from daexact.prover.counterexamples import Hunt, Sweep
+from daexact.prover.counterexamples import Sweep, hunt_for
 from daexact.prover.decide import Possible, decide, is_exact, realistic
 from daexact.prover.explain import method, proof_lines
 from daexact.prover.minimise import Example, case_of, simplest
 from daexact.prover.nearby import nearby_claims
 from daexact.prover.obstacles import STOPS, Cause, Obstacle, obstacle_of
+from daexact.prover.realising import plainest
 from daexact.prover.result import Decision, Proof
-from daexact.prover.shrink import shrunk
-from daexact.prover.small_cases import SmallCase, gives, plainest
 
 # Shares of the time left. Each leaves some for what follows, and last for confirming the result.
 _DECIDING, _HUNTING, _ROUNDING, _SWEEPING = 0.8, 0.9, 0.4, 0.5
+_FIRST_LOOK = 0.3
+"""The share of the search that comes before the slower lists of every case."""
 
 
 @dataclass
@@ -128,22 +129,23 @@ class Settler:
         done = {i for i, found in enumerate(self._attempts) if not found.obstacle}
         unsettled = [i for i in range(len(self.settings)) if i not in done]
         rest = replace(self.conjecture, settings=[self.settings[i] for i in unsettled])
-        hunt = Hunt(rest)
-        sweep = Sweep(hunt)
-        leads = chain(
-            for_share_of_time(_ROUNDING, self._leads(unsettled)),
-            for_share_of_time(_SWEEPING, sweep),
-        )
+        hunt, sweep = hunt_for(rest), Sweep(rest)
         with share_of_time(_HUNTING):
-            hit = hunt.run(Verdict.REFUTED, leads=leads)
+            hit = (
+                hunt.among(sweep.smallest())
+                or hunt.among(for_share_of_time(_ROUNDING, self._leads(unsettled)))
+                or hunt.run(share=_FIRST_LOOK)
+                or hunt.among(for_share_of_time(_SWEEPING, sweep.larger()))
+                or hunt.run()
+            )
         if hit:
-            index = unsettled[hit[0]]
-            small = shrunk(hit[1], gives(self._at(index), Verdict.REFUTED), merge_points=True)
-            return refutation(self.claim, self.settings[index], Example(small, hunt.fewest))
-        place, tried = hunt.seen.get(Verdict.UNKNOWN), hunt.tried(sweep.finished)
+            fewest = 1 if hunt.has_skipped else min(sweep.fewest, hit.small.points)
+            return refutation(self.claim, hit.setting, Example(hit.small, fewest))
+        tried = TriedCases([] if hunt.has_skipped else sweep.finished, hunt.tried)
+        place = hunt.sighting(Verdict.UNKNOWN)
         if place is not None or any(found.undefined for found in self._attempts):
-            return self._undefined(tried, place and (unsettled[place[0]], place[1]), obstacle)
-        is_vacuous = bool(hunt.seen) and Verdict.HOLDS not in hunt.seen and not sweep.applies
+            return self._undefined(tried, place, obstacle)
+        is_vacuous = hunt.is_vacuous and not sweep.applies
         tried = replace(
             tried, is_vacuous=is_vacuous, settled=len(done), settings=len(self.settings)
         )
@@ -160,15 +162,15 @@ class Settler:
                         yield example.small
 
     def _undefined(
-        self, reach: Reach, place: tuple[int, SmallCase] | None, *others: Obstacle
+        self, reach: Reach, place: tuple[SmallCase, Setting] | None, *others: Obstacle
     ) -> Decision:
         for index, found in enumerate(self._attempts):
             if found.undefined and place is None:
                 example = simplest(found.undefined, gives(self._at(index), Verdict.UNKNOWN))
-                place = example and (index, example.small)
+                place = example and (example.small, self.settings[index])
         check = None
         if place is not None:
-            check = confirmed(self.claim, self.settings[place[0]], place[1], Verdict.UNKNOWN)
+            check = confirmed(self.claim, place[1], place[0], Verdict.UNKNOWN)
         return self._unknown(reach, Obstacle(Cause.UNDEFINED), *others, check=check)
 
     def _proved(self) -> Decision:
@@ -196,8 +198,8 @@ class Settler:
             return outcome
         if (possible := realistic(outcome)) and serves(small := case_of(possible)):
             return small
-        hit = Hunt(replace(self.conjecture, settings=[self.settings[index]])).run(Verdict.HOLDS)
-        return hit and hit[1]
+        hit = hunt_for(replace(self.conjecture, settings=[self.settings[index]])).run(Verdict.HOLDS)
+        return hit and hit.small
 
     def _certified(self, index: int, example: SmallCase) -> Decision:
         certificate = Certificate(
@@ -218,7 +220,7 @@ class Settler:
 
 def confirmed(claim: Claim, setting: Setting, small: SmallCase, verdict: Verdict) -> Check:
     """Check a case as `daexact check` would. The case holds the claim and its values."""
-    check = exhibited(small.case(), claim, {**setting, **dict(small.values)}, verdict)
+    check = exhibited(small.case(), claim, {**setting, **small.setting}, verdict)
     if check.verdict != verdict:
         raise AssertionError(f"The evaluator gives {check.verdict} where {verdict} was found.")
     return check

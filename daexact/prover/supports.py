@@ -10,13 +10,14 @@ from functools import reduce
 from operator import and_
 
 from daexact._budget import checkpoint
+from daexact._drawing.small_cases import SmallCase
 from daexact._exact.constraints import Constraint
 from daexact.certificates.facts import differs, patterns
 from daexact.certificates.goals import Encoding
 from daexact.limits import Limit
 from daexact.prover.branch import Brancher, Model
 from daexact.prover.fact_sets import FactSets
-from daexact.prover.small_cases import SmallCase, realised
+from daexact.prover.realising import realised
 
 _FUNCTIONS = Limit(12, "functions")
 _MERGINGS = 250

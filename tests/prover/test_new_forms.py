@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 import daexact as dx
+from daexact._drawing import hunting
 from daexact.prover import counterexamples
 from tests.differential import twin
 from tests.differential.fitting import fitting_case
@@ -25,8 +26,7 @@ AT_MOST_TWICE = "sum(R[k](h) for k in sources) <= 2*max(R[k](h) for k in sources
 
 @pytest.fixture(autouse=True)
 def short_hunts(monkeypatch):
-    monkeypatch.setattr(counterexamples, "_LISTED_CASES", 100)
-    monkeypatch.setattr(counterexamples, "_DRAWS", 20)
+    monkeypatch.setattr(hunting, "WORK", hunting.WORK // 10)
     monkeypatch.setattr(counterexamples, "_SWEPT_ROWS", {})
 
 

@@ -1,6 +1,7 @@
 import json
 import multiprocessing
 import random
+import re
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
@@ -8,6 +9,7 @@ import pytest
 
 import daexact as dx
 from daexact import _budget
+from daexact._drawing import hunting
 from daexact.limits import Limit
 from daexact.prover import counterexamples, equality_case, supports
 from tests.prover.claims import BOUNDS, OTHERS, PENTAGON, TRAPS, pairwise
@@ -18,8 +20,7 @@ WEIGHTED = "h = argmin(a*R0(g) + (1 - a)*R1(g) for g in H); E0(h) <= (1 - a)*(2*
 
 @pytest.fixture(autouse=True)
 def short_hunts(monkeypatch):
-    monkeypatch.setattr(counterexamples, "_LISTED_CASES", 100)
-    monkeypatch.setattr(counterexamples, "_DRAWS", 300)
+    monkeypatch.setattr(hunting, "WORK", hunting.WORK // 10)
     monkeypatch.setattr(counterexamples, "_SWEPT_ROWS", {2: 4, 4: 2})
     monkeypatch.setattr(counterexamples, "_SWEPT_DENOMINATORS", (2,))
 
@@ -179,7 +180,7 @@ def test_a_claim_outside_the_fragment_is_still_refuted(claim):
     ],
 )
 def test_a_rare_counterexample_outside_the_fragment_needs_no_luck(monkeypatch, claim):
-    monkeypatch.setattr(counterexamples, "_DRAWS", 0)
+    monkeypatch.setattr(hunting, "WORK", 0)
     assert stored_verdict(dx.prove(claim, timeout=300).counterexample) == "refuted"
 
 
@@ -189,7 +190,7 @@ def test_a_rounded_constant_only_proposes():
 
 
 def test_the_hunt_says_whether_it_met_the_premises(monkeypatch):
-    monkeypatch.setattr(counterexamples, "_DRAWS", 0)
+    monkeypatch.setattr(hunting, "WORK", 0)
     assert "none of them met" in dx.prove("assume(R0(h)**2 > 1); 0 < 1", timeout=300).scope
     assert "none of them met" not in dx.prove("assume(R0(h)**2 == 1/4); 0 < 1", timeout=300).scope
 
@@ -210,7 +211,7 @@ def test_a_true_claim_outside_the_fragment_is_unknown_with_its_scope():
     assert "'R0(h)*R1(h)' is not piecewise linear" in result.reason
     assert "on 2 points (masses in multiples of 1/2) or 4 points" in result.scope
     assert "up to 2 hypotheses" in result.scope
-    assert "300 random cases" in result.scope
+    assert re.search(r"scored [\d,]+ cases in floats and checked \d+ exactly", result.scope)
     assert stored_verdict(dx.prove("hdh/tv <= 1").undefined) == "unknown"
 
 
