@@ -45,9 +45,12 @@ class Plan:
     picks: Mapping[Var, Pick] = field(default_factory=dict)
 
     @cached_property
+    def read(self) -> frozenset[Var]:
+        return self.body.free.union(*(test.free for test in self.tests))
+
+    @cached_property
     def outer(self) -> frozenset[Var]:
-        inner = self.body.free.union(*(test.free for test in self.tests)).difference(self.variables)
-        return inner.union(*(each.free for each in self.over))
+        return self.read.difference(self.variables).union(*(each.free for each in self.over))
 
     @cached_property
     def stages(self) -> list[list[Expr]]:
@@ -222,6 +225,8 @@ class Loops:
         may_ask = size > FEW_MEMBERS and readings.family.is_binary
         if may_ask and (found := self._by_structure(plan, variable, held)) is not None:
             return found
+        if plan.reducer != "sum" and variable not in plan.read:
+            return _listed([readings.first_member])
         if size > limits.TABULATED_MEMBERS.most:
             return readings.family.members(), size, size
         is_single |= variable in plan.paired and size**2 * readings.points > _PAIRS_WORTH_AN_ARRAY
@@ -230,7 +235,12 @@ class Loops:
         ]
         is_last = place.position == len(plan.variables) - 1 and not place.rank
         to_bound = plan.least_of if is_last and size > _WORTH_BOUNDING else None
-        if size > FEW_MEMBERS and (tests or to_bound) and (plan, variable) not in self.singly:
+        # Along an axis, a member that fails its tests would still be paired with every later one.
+        left = len(plan.variables) - place.position
+        is_deep = left > 2 and size**left > BLOCK_ENTRIES
+        is_single |= is_deep
+        is_worth_it = (size > FEW_MEMBERS or is_deep) and (tests or to_bound)
+        if is_worth_it and (plan, variable) not in self.singly:
             kept = self._passing(plan, place, tests, to_bound)
             is_single |= len(kept) * 1_000 < size
             spans, _, turns = (

@@ -40,7 +40,7 @@ def _on_vectors(compute: Callable[..., Any]) -> Callable[[_Reader, Builtin | Op,
         given = []
         for argument in node.args:
             match argument:
-                case Bind(over=over):
+                case Bind("lambda", _, over):
                     found = reader.at_points(argument, held) if over == (X,) else None
                 case Var(sort=Sort.MEMBER) | Op("rule" | "labeling" | "seen"):
                     found = reader.values(argument, held)

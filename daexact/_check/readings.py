@@ -151,6 +151,10 @@ class Readings:
         return arrays.gathered(vector, place)
 
     @cached_property
+    def first_member(self) -> Hypothesis:
+        return next(iter(self.family.members()))
+
+    @cached_property
     def _listed(self) -> list[Hypothesis]:
         return list(self.family.members())
 

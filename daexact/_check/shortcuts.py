@@ -62,7 +62,7 @@ class Slopes(NamedTuple):
 
     def of_number(self, node: Expr, sign: int) -> Pieces:
         """Return the slopes of linear pieces whose maximum is sign·node, up to constants."""
-        if (terms := linear_in(node, self.member)) is None:
+        if (terms := linear_in(node, self.member)) is None or not self._has_finite_factors(node):
             return None
         sums = [self.flat]
         for atom, coefficient in terms.items():
@@ -76,6 +76,16 @@ class Slopes(NamedTuple):
             scaled = pieces if abs(factor) == 1 else [piece * abs(factor) for piece in pieces]
             sums = [piece if old is self.flat else old + piece for old in sums for piece in scaled]
         return sums
+
+    def _has_finite_factors(self, node: Expr) -> bool:
+        """Say whether multiplying out is sound: inf*(a - b) is not inf*a - inf*b."""
+        if self.member not in node.free or "inf" not in node.uses:
+            return True
+        if isinstance(node, Op) and node.name in ("*", "/"):
+            factors = (a for a in node.args if self.member not in a.free and "inf" in a.uses)
+            if any(isinstance(self.fixed(factor), float | None) for factor in factors):
+                return False
+        return all(map(self._has_finite_factors, node.parts))
 
     def _of_atom(self, atom: Expr, sign: int) -> Pieces:
         match atom:
@@ -107,7 +117,11 @@ class Slopes(NamedTuple):
             case Op("and" | "or" as kind, parts):
                 varying = [part for part in parts if self.member in part.free]
                 if (kind == "or") == truth or len(varying) == 1:
-                    return _union(self.of_condition(part, truth=truth) for part in varying)
+                    pieces = _union(self.of_condition(part, truth=truth) for part in varying)
+                    if pieces is not None:
+                        return pieces
+                if any(self.fixed(p) is (kind == "or") for p in parts if p not in varying):
+                    return [self.flat]  # The rest decides it, whatever the member.
         return None
 
 

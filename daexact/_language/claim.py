@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import TypeAlias
 
 from daexact._exact.vectors import Rationals
@@ -82,6 +82,7 @@ class Claim:
         return _given(self, facts) if facts & self.uses else self
 
     def changed(self, change: Change) -> Claim:
+        change = cache(change)  # Each premise is in every later obligation.
         obligations = (obligation.changed(change) for obligation in self.obligations)
         return replace(
             self,

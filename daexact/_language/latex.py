@@ -9,7 +9,15 @@ from daexact._display.latex_text import latex_name, latex_text
 from daexact._display.notation import SYMBOLS
 from daexact._exact.rationals import fraction_text
 from daexact._language import names, tree
-from daexact._language.printer import Binding, binding, domain_names, links, signed, to_paper_text
+from daexact._language.printer import (
+    Binding,
+    binding,
+    domain_names,
+    links,
+    scientific,
+    signed,
+    to_paper_text,
+)
 from daexact._language.tree import Node
 
 _RELATIONS = {
@@ -67,7 +75,9 @@ class _Typesetter:
         match node:
             case tree.Operation("/"):
                 tightness = Binding.POWER
-            case tree.Number(value) if value > 0 and value.denominator > 1:
+            case tree.Number(value) if value > 0 and (
+                value.denominator > 1 or scientific(value)[1]
+            ):
                 tightness = Binding.POWER
             case tree.Loop("sum" | "min" | "max"):  # It takes in the factors that follow it.
                 tightness = Binding.PRODUCT
@@ -84,7 +94,8 @@ class _Typesetter:
                     return f"{_FAMILIES.get(family[0], family[0])}_{{{family[1]}}}"
                 return self._word(name)
             case tree.Number(value):
-                return latex_number(value)
+                digits, power = scientific(value)
+                return rf"{digits} \cdot 10^{{{power}}}" if power else latex_number(value)
             case tree.Word(text):
                 return rf"\text{{{latex_text(text)}}}"
             case tree.Tuple(parts):

@@ -22,6 +22,28 @@ _SIDE = r"[sStTkK]|src|tgt|source|target"
 _MISSPELT_LABELING = re.compile(rf"[fF](_?([\doOlI]+|{_SIDE}))?")
 _MISSPELT_MASS = re.compile(rf"[pPqQD](_?([\doOlI]+|{_SIDE}))?")
 _MISSPELT_RISK = re.compile(rf"(R|r|L|E|Rhat|eps|epsilon|ε|err|risk)_?([\doOlI]*|[PQ]|{_SIDE})")
+_HYPOTHESIS = re.compile(r"[hg]\w?")
+_OTHER_CALLS = {
+    "sup": "is written with max(… for g in H), as H is finite.",
+    "inf": "is written with min(… for g in H), as H is finite.",
+    "ln": "is written with log, which is natural.",
+    "log2": "is written log(…)/log(2).",
+    "log10": "is written log(…)/log(10).",
+    "len": "is written as a sum, such as sum(1 for g in H).",
+    "range": "is written `sources` for 1 to K, or `domains` for 0 to K.",
+    "setting": 'is a statement with keys, as in setting(labels=3) or setting(loss="squared").',
+    "Pr": "is written as the mean of a condition, as in mean(h(x) != y for x, y in D0).",
+}
+_OTHER_NUMBERS = {
+    r"e": "Euler's number is exp(1).",
+    r"infinity|infty|oo": "Infinity is inf.",
+    r"n": "The target's sample has n0 draws, and the first source's n1.",
+    r"[xyz]": "Points and labels come from a loop, as in `for x in X` or `for x, y in D0`.",
+    r"[hg]": "A hypothesis is no number: its risk is R0(h), and its prediction h(x).",
+    r"[ST]": "Domains go by number: 0 is the target, and 1 the first source.",
+    r"\w+_[ijk]": "An index is written in brackets, as in a[k].",
+}
+MEAN = "An expectation is written as in mean(loss(h(x), y) for x, y in D0)."
 
 
 @cache
@@ -60,19 +82,23 @@ def hypothesis_slip(name: str, *, is_called: bool = False) -> str | None:
 
 def unknown_call(name: str, own: Iterable[str]) -> str:
     if _MISSPELT_RISK.fullmatch(name):
-        return "looks like a risk: the target's is R0(h), the source's R1(h)."
-    if name in ("sup", "inf"):
-        return f"is written with {'max' if name == 'sup' else 'min'}(… for g in H), as H is finite."
+        risks = "the target's is R0(h), the source's R1(h), and domain k's R[k](h)"
+        return f"looks like a risk: {risks}. {MEAN if name == 'E' else ''}".rstrip()
+    if name in _OTHER_CALLS:
+        return _OTHER_CALLS[name]
+    if _HYPOTHESIS.fullmatch(name):
+        return "needs one point, from a loop such as `for x in X`. R0(h, g) compares hypotheses."
     known = ["R0", "R1", "E0", "E1", "Rhat0", "Rhat1", *_public(), *FUNCTIONS, "sum", "mean", *own]
     return f"calls the unknown name {quoted(name)}. {suggestion(name, known)}"
 
 
 def unknown_number(name: str, own: Iterable[str]) -> str:
-    short = name[:40]
+    short, known = name[:40], [*_public(), *own]
+    hints = (hint for pattern, hint in _OTHER_NUMBERS.items() if re.fullmatch(pattern, name))
     return (
         f"The claim has the unknown name {quoted(name)}. If it is a constant, give it with "
         f"--set {short}=VALUE, or let it be any number in a range with {short} = real(0, 1). "
-        f"{suggestion(name, [*_public(), *own])}"
+        f"{next(hints, None) or suggestion(name, known)}"
     )
 
 

@@ -34,7 +34,8 @@ class Premise(NamedTuple):
 
     def changed(self, change: Change) -> Premise:
         if self.pick is None:
-            return self._replace(condition=change(self.condition))
+            condition = change(self.condition)
+            return self if condition is self.condition else self._replace(condition=condition)
         pick = Pick(self.pick.variable, *map(change, self.pick[1:]))
         return self._replace(condition=pick.condition, pick=pick)
 
@@ -69,6 +70,10 @@ class Obligation(NamedTuple):
     goal: Expr
     is_guard: bool = False
     sides: Sides | None = None
+
+    def __hash__(self) -> int:
+        """Leave out the trees, which are slow to hash."""
+        return hash((self.goal, *(premise.condition for premise in self.premises)))
 
     def changed(self, change: Change) -> Obligation:
         """Apply a change to every expression, and drop the premises that then say nothing."""

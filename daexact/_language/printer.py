@@ -1,7 +1,10 @@
 """Writing a claim's tree as text that parses back."""
 
+import re
 from collections.abc import Collection
+from decimal import Decimal
 from enum import IntEnum
+from fractions import Fraction
 
 from daexact._exact.rationals import decimal_text, fraction_text
 from daexact._language import tree
@@ -95,6 +98,15 @@ def binding(node: Node) -> Binding:
     return Binding.ATOM
 
 
+def scientific(value: Fraction) -> tuple[str, str]:
+    """Return a number's digits and, where that saves a long run of zeros, its power of ten."""
+    plain = (value.denominator > 1 and decimal_text(value)) or fraction_text(value)
+    if "/" in plain or not re.search(r"^-?0\.0{12}|0{12}$", plain):
+        return plain, ""
+    digits, _, power = f"{Decimal(plain):e}".partition("e")
+    return digits.rstrip("0").rstrip("."), power.lstrip("+")
+
+
 def signed(term: Node) -> tuple[str, Node]:
     return ("-", term.term) if isinstance(term, tree.Negative) else ("+", term)
 
@@ -110,11 +122,7 @@ def _text(node: Node) -> str:
         case tree.Name(name):
             return name
         case tree.Number(value):
-            return (
-                decimal_text(value) or fraction_text(value)
-                if value.denominator > 1
-                else fraction_text(value)
-            )
+            return "e".join(filter(None, scientific(value)))
         case tree.Word(text):
             return f'"{text}"'
         case tree.Tuple(parts):

@@ -23,7 +23,7 @@ _SLIPS = {
         f"\\frac{{a}}{{b}} as a/b, \\lambda as lambda_star, and \\sup_g as in {_LOOP}."
     ),
     r"λ|\blambda\b": "Write the joint risk as lambda_star.",
-    r"\b\w+\s*\^?\*(?=\s*(?:[),;<>=]|$))": (
+    r"\b\w+\s*\^?\*(?=\s*(?:[),;<>=]|\Z))": (
         "Give a best hypothesis a name of its own first: s = argmin(R0(g) for g in H)."
     ),
     r"\^": "Write a power with **, as in x**2.",
@@ -35,6 +35,15 @@ _SLIPS = {
     r"&": "Join conditions with `and`.",
     r"=<|=>": "Write comparisons as <= and >=, and a premise as assume(…).",
     r"[\"'′]": "Quotes and primes have no meaning in a claim; name a second hypothesis g or h2.",
+}
+_PREMISE = "A premise is a statement of its own, as in assume(f0 == f1); R0(h) <= R1(h) + tv."
+_UNREADABLE = {
+    r"^theorem\b": "Theorems belong in a file whose name ends in .claims, for `daexact prove`.",
+    r"\bforall\b|∀": "A free hypothesis ranges over H already. Otherwise write all(… for x in X).",
+    r"\bassume +\w|->|⇒|\bimplies\b|\bthen\b": _PREMISE,
+    r"\w *~": "Write a draw with `in`, as in mean(h(x) for x in P0).",
+    r"\b(sup|inf|max|min)[_ ]+\w": f"Write a supremum or an infimum as max or min: {_LOOP}.",
+    r"\b\d+\.?\d*\s*[A-DF-Za-df-z(]": "Write a product with *, as in 2*tv.",
 }
 _SETTING_WORD = re.compile(r"""\b(labels|loss)\s*=\s*("[\w -]*"|'[\w -]*')""")
 _HEAD = re.compile(r"((?:^|;) *\w+ *)\(([\w ,]+)\)(?= *=(?!=))", re.MULTILINE)
@@ -72,16 +81,11 @@ def read(text: str, *, is_trusted: bool = False) -> tuple[tree.Sentence, ...]:
 
 
 def _syntax_message(error: SyntaxError, source: str) -> str:
-    hint = ""
     plain = re.sub(r"\b(and|or|for|if|else|in)\b", ",", source)
-    if re.search(r"^theorem\b", source, re.MULTILINE):
-        hint = " Theorems belong in a file whose name ends in .claims, for `daexact prove`."
-    elif re.search(r"\b(sup|inf|max|min)[_ ]+\w", plain):
-        hint = f" Write a supremum or an infimum as a max or a min, as in {_LOOP}."
-    elif re.search(r"\b\d+\.?\d*\s*[A-DF-Za-df-z(]", plain):
-        hint = " Write a product with *, as in 2*tv."
-    place = f"line {error.lineno}, column {error.offset}"
-    return f"The claim cannot be read at {place} of {quoted(source)}: {error.msg}.{hint}"
+    hints = (hint for slip, hint in _UNREADABLE.items() if re.search(slip, plain, re.MULTILINE))
+    place, complaint = f"line {error.lineno}, column {error.offset}", error.msg.partition(". ")[0]
+    message = f"The claim cannot be read at {place} of {quoted(source)}: {complaint.rstrip('?')}."
+    return f"{message} {next(hints, '')}".rstrip()
 
 
 class _Reader:
@@ -103,6 +107,8 @@ class _Reader:
                 return tree.State(keys, tuple(self.expression(each.value) for each in keywords))
             case ast.Expr(value):
                 return tree.Require(self.expression(value))
+            case ast.If():
+                raise self.invalid(node, f"is not a definition or a condition. {_PREMISE}")
         raise self.invalid(node, "is not a definition, a premise or a condition.")
 
     def expression(self, node: ast.expr, depth: int = 1) -> tree.Node:
@@ -162,6 +168,8 @@ class _Reader:
                 return tree.Call(function, tuple(map(inner, arguments)))
             case ast.Call(ast.Constant() | ast.BinOp() | ast.Call()):
                 raise self.invalid(node, "is not a call. Write a product with *, as in 2*(a + b).")
+            case ast.Call(keywords=[_, *_]):
+                raise self.invalid(node, "has =, which only `setting` takes. Equality is ==.")
         raise self.invalid(node, "is not part of the claim language.")
 
     def names(self, node: ast.expr) -> tuple[str, ...]:

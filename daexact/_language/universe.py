@@ -76,7 +76,8 @@ def stated(node: tree.State, lower: Callable[[tree.Node], Expr]) -> tuple[Univer
     def count(part: tree.Node, least: int) -> int:
         if (value := rational(part)).denominator != 1 or value < least:
             raise invalid(node, f"needs a whole number, {least} or more.")
-        limits.DOMAINS.enforce(int(value), "The setting")
+        if value > limits.DOMAINS.most:
+            raise invalid(node, f"needs a number up to {limits.DOMAINS.most:,}.")
         return int(value)
 
     given: dict[str, Any] = {}
@@ -85,7 +86,7 @@ def stated(node: tree.State, lower: Callable[[tree.Node], Expr]) -> tuple[Univer
         match key, part:
             case _ if node.keys.count(key) > 1:
                 raise invalid(node, f"gives {key} twice.")
-            case "labels", tree.Word("any"):
+            case "labels", tree.Word("any") | tree.Name("any"):
                 given[key] = "any"
             case "labels" | "sources", _:
                 given[key] = count(part, 2 if key == "labels" else 1)

@@ -42,7 +42,7 @@ def read_theorems(path: str | PathLike[str]) -> list[Theorem]:
     if not starts:
         raise InvalidInput(f"{path}: has no theorem. Open each with a line `theorem NAME:`.")
     with located(path):
-        shared = _shared("\n".join(lines[: starts[0]]))
+        shared = [(each, _open_names(each)) for each in _shared("\n".join(lines[: starts[0]]))]
     theorems: dict[str, Theorem] = {}
     for start, stop in zip(starts, [*starts[1:], len(lines)], strict=True):
         with located(f"{path}, line {start + 1}"):
@@ -100,16 +100,18 @@ def _lemmas(body: Sequence[str], earlier: Mapping[str, Theorem]) -> Iterator[The
         yield earlier[name]
 
 
-def _needed(shared: Sequence[tree.Sentence], own: Sequence[tree.Sentence]) -> list[tree.Sentence]:
+def _needed(
+    shared: Sequence[tuple[tree.Sentence, set[str]]], own: Sequence[tree.Sentence]
+) -> list[tree.Sentence]:
     """Return the shared premises, and the shared definitions that anything kept uses."""
     wanted = set[str]().union(*map(_open_names, own))
     wanted -= {statement.name for statement in own if isinstance(statement, tree.Define)}
-    kept = []
-    for statement in reversed(shared):
-        if not isinstance(statement, tree.Define) or statement.name in wanted:
-            kept.append(statement)
-            wanted |= _open_names(statement)
-    return kept[::-1]
+    # A definition that comes too late is kept too, or its name would pass for a free hypothesis.
+    while True:
+        kept = [(s, n) for s, n in shared if not isinstance(s, tree.Define) or s.name in wanted]
+        if (more := wanted.union(*(names for _, names in kept))) == wanted:
+            return [statement for statement, _ in kept]
+        wanted = more
 
 
 def _open_names(node: tree.Node, local: Collection[str] = ()) -> set[str]:

@@ -1,6 +1,6 @@
-"""Feeds damaged case files and claims to daexact, which must give a result or InvalidInput.
+"""Feeds damaged cases, claims and theorem files to daexact, for a result or InvalidInput.
 
-For a long run: python -m tests.fuzz.mutations cases|claims MINUTES [SEED]
+For a long run: python -m tests.fuzz.mutations cases|claims|wide|theorems MINUTES [SEED]
 """
 
 import itertools
@@ -8,14 +8,21 @@ import json
 import random
 import re
 import sys
+import tempfile
 import time
 import traceback
 from collections import Counter
 from pathlib import Path
 
 import daexact as dx
+from daexact._language.claim import parse
+from daexact._language.outline import formulas
+from daexact._theorems.reader import read_theorems
 from tests.conftest import SIX_POINTS
+from tests.differential.field import BOUNDS, theorems
+from tests.differential.fitting import fitting_case
 from tests.differential.grammar import random_claim
+from tests.differential.wide_grammar import random_wide_claim
 
 GRID = """\
 grid = {range = [0, 2], cells = 4}
@@ -48,8 +55,27 @@ CLAIM_PIECES = """
     ( ) , ; = == != <= ** * / - + not and or if else for in H h g f0 f9 P0 P1 R0 E1 Rhat0 n0 vc tv
     hdh min max all any abs sqrt log exp argmin assume [ ] : . @ % // is None await yield := \\ é \0
 """.split()
+WIDE_PIECES = """
+    X Y K domains sources inf -inf x y k a w D0 D1 P[k] R[k] f[k] n[k] a[k] P0(x) h(x) (x,y) () kl
+    js w1 chi2 renyi hellinger lipschitz bayes drift loss dist sum mean law real weights function
+    setting labels "any" theorem using law(x) real() weights(H) weights(X) sum(P0(x)) P0-P1 0*P0
+""".split()
+PAPER = """\
+gap(g) = R0(g) - R1(g)
+a = real(0, 1)
+
+theorem first:
+    gap(h) <= lambda_star + hdh
+
+theorem second is refuted:
+    using(first)
+    setting(labels=3); assume(kl < inf)
+    a*gap(h) <= mean(loss(h(x), y) for x, y in D1)
+"""
+KNOWN_BOUNDS = [claim for _, _, claim in theorems(BOUNDS.read_text())]
 TOKEN = re.compile(r"""\s+|"[^"\n]*"|[\w.]+|.""")
 LIST = re.compile(r"\[[^\[\]\n]*,[^\[\]\n]*\]|\{[^{}\n]*\}")
+NAME = re.compile(r"\w+")
 NUMBER = re.compile(r"(?<![\w/])\d[\d.]*(?![\w/])")
 
 
@@ -74,6 +100,20 @@ def damaged_claim(rng):
     return damaged(claim, CLAIM_PIECES, rng)
 
 
+def damaged_wide_claim(rng):
+    """Return a claim in the newer forms, and a case that fitted it before the damage."""
+    claim = rng.choice([rng.choice(KNOWN_BOUNDS), random_wide_claim(rng.random())])
+    case = fitting_case(rng, claim, tries=1).to_toml()
+    if rng.random() < 0.5:  # Swapping whole names keeps the syntax, so it reaches the sorts.
+        start, stop = rng.choice([match.span() for match in NAME.finditer(claim)])
+        return claim[:start] + rng.choice(WIDE_PIECES + NAME.findall(claim)) + claim[stop:], case
+    return damaged(claim, CLAIM_PIECES + WIDE_PIECES, rng), case
+
+
+def damaged_theorems(rng):
+    return damaged(PAPER, [*CLAIM_PIECES, *WIDE_PIECES, "\n", "\n  ", "is", "#"], rng)
+
+
 def use_case(text):
     case = dx.loads(text)
     assert dx.loads(case.to_toml()) == case
@@ -85,7 +125,26 @@ def use_claim(text):
     return dx.check(text, dx.loads(SIX_POINTS))
 
 
-READERS = {"cases": (damaged_case, use_case), "claims": (damaged_claim, use_claim)}
+def use_wide_claim(given):
+    claim, case = given
+    result = dx.check(claim, dx.loads(case))
+    assert result.to_latex()
+    return result
+
+
+def use_theorems(text):
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "paper.claims")).write_text(text, encoding="utf-8")
+        for theorem in read_theorems(path):
+            assert list(formulas(parse(theorem.claim)))
+
+
+READERS = {
+    "cases": (damaged_case, use_case),
+    "claims": (damaged_claim, use_claim),
+    "wide": (damaged_wide_claim, use_wide_claim),
+    "theorems": (damaged_theorems, use_theorems),
+}
 
 
 def outcome(use, text):
@@ -93,7 +152,7 @@ def outcome(use, text):
         result = use(text)
     except dx.InvalidInput:
         return "refused"
-    assert str(result) and json.dumps(result.to_json())
+    assert result is None or (str(result) and json.dumps(result.to_json()))
     return "result"
 
 

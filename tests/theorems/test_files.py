@@ -148,3 +148,10 @@ def test_the_plug_in_loads_nothing_in_a_project_with_no_theorem_file(tmp_path):
         "    assert 'pytest_daexact' in sys.modules and 'daexact' not in sys.modules\n"
     )
     assert "1 passed" in run_pytest(tmp_path)
+
+
+def test_a_shared_name_that_is_defined_too_late_is_no_free_hypothesis(tmp_path):
+    text = "best = R0(s)\ns = argmin(R0(g) for g in H)\ntheorem least: best <= R0(h)\n"
+    (path := tmp_path / "late.claims").write_text(text)
+    with pytest.raises(dx.InvalidInput, match="s is defined after it is already used"):
+        read_theorems(path)

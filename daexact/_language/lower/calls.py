@@ -16,6 +16,8 @@ from daexact._language.lower.vocabulary import Item, Macro, Meaning, Vocabulary
 from daexact._language.printer import invalid
 from daexact.errors import InvalidInput
 
+_SHOWN = {"P": "0", "U": "0", "j": "0", "Q": "1", "V": "1", "k": "1"}
+
 
 class CallLowering(SortChecking):
     @classmethod
@@ -46,6 +48,8 @@ class CallLowering(SortChecking):
         if family in values:
             return values[family](self._domain_of(node))
         if family is None and isinstance(node, tree.Index):
+            if names.numbered(name):
+                raise invalid(node, f"takes round brackets, as in {name}(…).")
             raise invalid(node, f"has an index, which takes weights: {name} = weights(domains).")
         if self.in_prelude and name in ("binary", "discrete", "classifies", "shattered"):
             return (number if name == "shattered" else condition)(op(name))
@@ -58,7 +62,8 @@ class CallLowering(SortChecking):
             return number(op(name))
         if names.is_defined_by_prelude(name):
             return self._from_prelude(node, name, ())
-        raise invalid(node, "is not a number. It takes arguments, as in R0(h) or R0(h, g).")
+        hint = f" {names.MEAN}" if name == "E" else ""
+        raise invalid(node, f"is not a number. It takes arguments, as in R0(h) or R0(h, g).{hint}")
 
     def _call(
         self, node: tree.Call, head: tree.Name | tree.Index, arguments: Sequence[tree.Node]
@@ -86,10 +91,15 @@ class CallLowering(SortChecking):
             raise invalid(node, f"takes a loop, as in {name}(… for g in H).")
         if name in names.DECLARERS:
             raise invalid(node, f"needs a name of its own, as in a = {name}(…).")
+        if name == "assume":
+            raise invalid(node, "is a statement with one condition. Join several with `and`.")
         if name not in (*names.FUNCTIONS, "loss", "dist"):
             raise invalid(node, "cannot be called in this way here.")
         count = 2 if name in ("loss", "dist") else 1
-        if len(arguments) < 2 if name in ("min", "max") else len(arguments) != count:
+        if name in ("min", "max"):
+            if len(arguments) < 2:
+                raise invalid(node, f"takes several numbers, or a loop: {name}(… for x in X).")
+        elif len(arguments) != count:
             raise invalid(node, "has the wrong number of arguments.")
         kind = Kind.POINT if name == "dist" else Kind.NUMBER
         return calculated(name, *(self.expect(argument, kind) for argument in arguments))
@@ -143,11 +153,10 @@ class CallLowering(SortChecking):
         if has_pair and len(arguments) == len(parameters) - 2:
             arguments = [*arguments, *(tree.Number(n.value) for n in (core.ZERO, core.ONE))]
         if len(arguments) != len(parameters):
-            shown = (
-                {"P": "0", "U": "0", "j": "0", "Q": "2", "V": "2"}.get(p, p) for p in parameters
-            )
-            form = f"{name}({', '.join(shown)})" if parameters else name
-            raise invalid(node, f"has the wrong arguments. Write {form}, with domains by number.")
+            shown = ", ".join(_SHOWN.get(each, each) for each in parameters)
+            form = f"{name}({shown})" if parameters else name
+            hint = ", with domains by number" if _SHOWN.keys() & parameters else ""
+            raise invalid(node, f"has the wrong arguments. Write {form}{hint}.")
         given = []
         for parameter, argument in zip(parameters, arguments, strict=True):
             if parameter in ("j", "k"):
@@ -157,11 +166,8 @@ class CallLowering(SortChecking):
                 if parameter in "PQ" and lambda_of(given[-1]).over != (core.X,):
                     raise invalid(node, "takes distributions on the points, such as P0 and P1.")
             else:
-                given.append(
-                    self.expect(
-                        argument, Kind.FUNCTION if parameter in ("a", "b", "h") else Kind.NUMBER
-                    )
-                )
+                kind = Kind.FUNCTION if parameter in ("a", "b", "h") else Kind.NUMBER
+                given.append(self.expect(argument, kind))
         self.builtins.add(name)
         return self.builtin(name, *given)
 
@@ -176,6 +182,9 @@ class CallLowering(SortChecking):
                 x = self.term(arguments[2]).value
                 needs = (terms.defined_at(function, x) for function in (first, second))
                 return number(op(name, first.value, second.value, x), *needs)
+            case "quotient":
+                top, bottom = map(self.number, arguments)
+                return number(op("/", top.value, bottom.value), top.defined, bottom.defined)
             case "transport":
                 return calculated(name, *map(self.term, arguments))
         return self._from_prelude(node, name, arguments) if name[0] == "_" else None

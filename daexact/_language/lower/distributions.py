@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from daexact import limits
 from daexact._language.core import (
     ONE,
-    TRUE,
     ZERO,
     Bind,
     Expr,
@@ -23,6 +23,7 @@ from daexact._language.lower.terms import (
     Term,
     calculated,
     condition,
+    finite,
     fresh,
     guard,
     number,
@@ -100,7 +101,8 @@ def _whole(loop: Range) -> Term:
     if loop.sums_to_one:
         return number(ONE)
     weight = loop.bound("sum", loop.weight)
-    return number(weight, guard(related("!=", weight, ZERO), "nothing passes the filter of a mean"))
+    reason = "nothing passes the filter of a mean or a law"
+    return number(weight, guard(related("!=", weight, ZERO), reason))
 
 
 def law(loop: Range, parts: Sequence[Term]) -> Term:
@@ -110,18 +112,21 @@ def law(loop: Range, parts: Sequence[Term]) -> Term:
         [Sort.REAL] * len(parts), *loop.variables, loop.test.value, *(p.value for p in parts)
     )
     space: dict[Var, Expr] = {}
-    tests = [loop.test.value]
+    tests, needs = [loop.test.value], [part.defined for part in parts]
     for part, value in zip(parts, spare, strict=True):
         if isinstance(part.value, Var) and part.value in left and part.value.sort != Sort.DOMAIN:
             space[part.value] = left.pop(part.value)
         elif part.kind is Kind.NUMBER:
-            space[value] = op("values", loop.bound("lambda", part.value))
+            # What is filtered out stays, with no mass. An empty set would meet every guard.
+            space[value] = op("values", bind("lambda", loop.variables, loop.over, part.value))
             tests.append(op("==", part.value, value))
+            needs.append(finite(part.value, "a law is of a number that is infinite"))
         else:
             raise Mismatch
     rest = Range(tuple(left), tuple(left.values()), condition(op("and", *tests)))
     whole = _whole(loop)
     mass = calculated("/", number(rest.bound("sum", loop.weight)), whole).value
-    defined = op("and", loop.defines(op("and", TRUE, *(p.defined for p in parts))), whole.defined)
+    limits.CLAIM_TERMS.enforce(mass.size, "The claim")  # Each law within a law multiplies it.
+    defined = op("and", loop.defines(op("and", *needs)), whole.defined)
     lawful = bind("lambda", list(space), list(space.values()), mass)
     return Term(Kind.DISTRIBUTION, lawful, defined, True)

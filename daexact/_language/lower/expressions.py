@@ -17,7 +17,10 @@ from daexact._language.lower.vocabulary import Item
 from daexact._language.printer import invalid
 from daexact.errors import TooLarge
 
-_UNLIKE = "joins distributions that are on different things, such as points and labels."
+_UNLIKE = (
+    "joins distributions that are on different things, such as P0 and D0, or takes the law of "
+    "what is neither a number nor its own loop's variable."
+)
 
 
 class Lowering(CallLowering, LoopLowering):
@@ -30,6 +33,8 @@ class Lowering(CallLowering, LoopLowering):
         try:
             found = self._item(node)
         except Mismatch:
+            if self.in_prelude:  # The message is to quote the claim's own words.
+                raise
             raise invalid(node, _UNLIKE) from None
         except TooLarge as error:
             if isinstance(node, tree.Operation | tree.Call) and not tree.names_in(node) - {"exp"}:
@@ -100,7 +105,10 @@ class Lowering(CallLowering, LoopLowering):
             "/": spread == [True, False],
         }
         if not is_mixture.get(name) or any("inf" in each.value.uses for each in operands):
-            raise invalid(node, "must be a sum of masses with finite factors, as in P1/2 + P2/2.")
+            hint = " A ratio is read at a point: w(x) = P0(x)/P1(x)." if name == "/" else ""
+            raise invalid(
+                node, f"must be a sum of masses with finite factors, as in P1/2 + P2/2.{hint}"
+            )
         return pointwise(partial(calculated, name), operands)
 
     def _relating(self, node: tree.Relating) -> Term:

@@ -29,14 +29,8 @@ class LoopLowering(SortChecking):
                 return terms.reduced(kind, loop, self.condition(node.body))
             body = self.item(node.body)
             if kind == "law":
-                node.body.parts if isinstance(node.body, tree.Tuple) else (node.body,)
-                parts = (
-                    [self.expect(node.body, Kind.NUMBER, body)]
-                    if isinstance(body, Macro)
-                    else [body]
-                    if isinstance(body, Term)
-                    else body
-                )
+                body = self.number(node.body, body) if isinstance(body, Macro) else body
+                parts = [body] if isinstance(body, Term) else body
                 return distributions.law(
                     loop, [terms.as_number(p) if p.kind is Kind.CONDITION else p for p in parts]
                 )
@@ -61,9 +55,8 @@ class LoopLowering(SortChecking):
             items = tuple(Term(KINDS.get(v.sort, Kind.NUMBER), v) for v in own)
             given = [items] if self.in_prelude and clause.names == ("w",) else items
             if len(given) != len(clause.names):
-                raise invalid(
-                    node, "must name each part of a draw: `for x in P0`, `for x, y in D0`."
-                )
+                forms = "`for x in P0`, `for x, y in D0`, `for g in H for u in H`"
+                raise invalid(node, f"must name each part of a draw: {forms}.")
             self.names.visible.update(zip(clause.names, map(Meaning, given), strict=True))
             if masses is not None:
                 weights.append(core.applied(lambda_of(masses), *own))

@@ -21,6 +21,7 @@ _HINTS = {
     (Kind.FUNCTION, Kind.POINT): "Points come from `for x in X`, and R0(h, g) compares hypotheses.",
     (Kind.NUMBER, Kind.POINT): "Points come from `for x in X`.",
     (Kind.DISTRIBUTION, Kind.NUMBER): "Read it at a point, as in P0(x), or by index, as in a[k].",
+    (Kind.CONDITION, Kind.POINT): "An event's mass is a mean, as in mean(h(x) == 1 for x in P0).",
     (Kind.POINT, Kind.NUMBER): "Write h(x), P0(x) or dist(x, z).",
 }
 SORTS: dict[Expr, Sort] = {
@@ -77,7 +78,9 @@ class SortChecking(ABC):
             case Kind.NUMBER, Kind.DISTRIBUTION, _:
                 return terms.masses(self.domain(node, found))
             case _, Kind.FUNCTION, _:
-                raise invalid(node, "is not a hypothesis, a labeling such as f0, or 0 or 1.")
+                is_drawn = found.kind is Kind.DISTRIBUTION
+                hint = " Draw one, as in mean(R0(g) for g in Q)." if is_drawn else ""
+                raise invalid(node, f"is not a hypothesis, a labeling such as f0, or 0 or 1.{hint}")
         hint = _HINTS.get((found.kind, kind), "")
         raise invalid(node, f"is {found.kind.value}, not {kind.value}. {hint}".rstrip())
 

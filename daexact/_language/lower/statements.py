@@ -32,6 +32,7 @@ class Compiler:
         self.conditions: dict[str, tree.Node] = {}
         self.binders: dict[Var, None] = {}
         self.premises: list[Premise] = []
+        self.guarded: set[Expr] = {TRUE}
         self.obligations: list[Obligation] = []
         self.reach = Obligation(tree.Require(tree.Name("")), (), (), FALSE)
         declared = {s.name for s in statements if isinstance(s, tree.Define) and self._declares(s)}
@@ -111,7 +112,8 @@ class Compiler:
         self.obligations.append(Obligation(statement, binders, premises, goal, is_guard, sides))
 
     def _guard(self, statement: tree.Sentence, defined: Expr) -> None:
-        if defined is not TRUE:
+        if defined not in self.guarded:
+            self.guarded.add(defined)
             self._oblige(statement, defined, is_guard=True)
             self.premises.append(Premise(defined, statement, is_guard=True))
 

@@ -98,7 +98,7 @@ def _needs(name: str, values: Sequence[Expr]) -> list[Expr]:
         case "**", (base, exponent):
             is_real = op("or", op("<=", ZERO, base), op("whole", exponent))
             return [
-                guard(op("not", _is_infinite(exponent)), "an exponent is infinite"),
+                finite(exponent, "an exponent is infinite"),
                 guard(is_real, "a negative number is raised to a power that is not whole"),
                 not_both(op("==", base, ZERO), op("<", exponent, ZERO), "a divisor is zero"),
             ]
@@ -107,7 +107,7 @@ def _needs(name: str, values: Sequence[Expr]) -> list[Expr]:
         case "log", (value,):
             return [guard(op("<", ZERO, value), "log is given a number that is not positive")]
         case "loss", _:
-            return [guard(op("not", _is_infinite(v)), "loss is given inf") for v in unbounded]
+            return [finite(value, "loss is given inf") for value in values]
     return []
 
 
@@ -116,6 +116,10 @@ _INF_LESS = "inf is taken from inf"
 
 def _is_infinite(value: Expr) -> Expr:
     return op("==", op("abs", value), INF) if "inf" in value.uses else op("or")
+
+
+def finite(value: Expr, reason: str) -> Expr:
+    return guard(op("not", _is_infinite(value)), reason)
 
 
 def connected(kind: str, parts: Sequence[Term]) -> Term:
