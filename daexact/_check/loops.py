@@ -295,7 +295,8 @@ class Loops:
                 [t for t in tests if t not in core.conjuncts(pick.condition)],
             )
         threats = None
-        if not tests and (variable not in plan.body.free or plan.body.free.isdisjoint(later)):
+        is_last_read = variable not in plan.body.free or plan.body.free.isdisjoint(later)
+        if is_last_read and all(map(slopes.is_same_for_all, tests)):
             if plan.reducer in ("all", "any"):
                 threats = slopes.of_condition(plan.body, truth=plan.reducer == "any")
             elif plan.reducer in ("min", "max"):

@@ -124,6 +124,11 @@ class Slopes(NamedTuple):
                     return [self.flat]  # The rest decides it, whatever the member.
         return None
 
+    def is_same_for_all(self, condition: Expr) -> bool:
+        """Say whether a condition is seen not to depend on the member, though it names it."""
+        pieces = self.of_condition(condition, truth=False)
+        return pieces is not None and all(piece is self.flat for piece in pieces)
+
 
 def _union(groups: Iterable[Pieces]) -> Pieces:
     """Join groups of pieces, or return None if any is None or they are too many."""

@@ -115,7 +115,9 @@ def with_notation(blocks: Iterable[Block]) -> list[Block]:
     shown = list(blocks)
     texts = list(map(_text_of, shown))
     # A claim may give one of these names a meaning, or a value, of its own.
-    own = {m[1] for text in texts for m in re.finditer(r"(\w+)(?:\([^()]*\))? (?:= |in \{)", text)}
+    own = {
+        m[1] for text in texts for m in re.finditer(r"\b(\w+)(?:\([^()]*\))? (?:= |in \{)", text)
+    }
     named = [_named_in(text) - (own - _OF_THE_LECTURE) for text in texts]
     first = next((place for place, names in enumerate(named) if names), len(shown))
     headings = (p for p in range(first + 1, len(shown)) if isinstance(shown[p], Heading))

@@ -36,6 +36,7 @@ _SLIPS = {
     r"=<|=>": "Write comparisons as <= and >=, and a premise as assume(…).",
     r"[\"'′]": "Quotes and primes have no meaning in a claim; name a second hypothesis g or h2.",
 }
+_NOT_TEXT = "The claim has a character that is not text."
 _PREMISE = "A premise is a statement of its own, as in assume(f0 == f1); R0(h) <= R1(h) + tv."
 _UNREADABLE = {
     r"^theorem\b": "Theorems belong in a file whose name ends in .claims, for `daexact prove`.",
@@ -75,12 +76,14 @@ def read(text: str, *, is_trusted: bool = False) -> tuple[tree.Sentence, ...]:
     except (RecursionError, MemoryError):
         raise InvalidInput("The claim is nested too deeply, or has too long a chain.") from None
     except ValueError:
-        raise InvalidInput("The claim has a character that is not text.") from None
+        raise InvalidInput(_NOT_TEXT) from None
     limits.CLAIM_STATEMENTS.enforce(len(statements), "The claim")
     return tuple(map(_Reader(source).statement, statements))
 
 
 def _syntax_message(error: SyntaxError, source: str) -> str:
+    if error.lineno is None:
+        return _NOT_TEXT
     plain = re.sub(r"\b(and|or|for|if|else|in)\b", ",", source)
     hints = (hint for slip, hint in _UNREADABLE.items() if re.search(slip, plain, re.MULTILINE))
     place, complaint = f"line {error.lineno}, column {error.offset}", error.msg.partition(". ")[0]

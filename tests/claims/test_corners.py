@@ -134,6 +134,7 @@ def test_one_large_case_shows_progress_with_an_estimate(monkeypatch):
         ("max(R0(g, u) for g, u in H) <= 1", "for g in H for u in H"),
         ("ln(2) < len(H)", "natural"),
         ("log(len(H)) > 0", "sum(1 for g in H)"),
+        ("tv > 0\0", "not text"),
         ("e**tv > 0", "exp(1)"),
         ("R0(h(g)) <= 1", "needs one point"),
         ("P0(f0 == 1) <= 1", "An event's mass"),

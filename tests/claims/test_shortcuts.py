@@ -59,6 +59,8 @@ LINEAR = [
     "d = abs(R0(h) - R1(h)); assume(tv >= 0); d <= 1 and d + R0(h, 0) <= 2",
     "d = min(R0(h), R1(h)); d >= 0",
     "R0(h)/(tv - tv) <= 1",
+    "R0(h) <= (1 + chi2(0, 0))*R1(h)",
+    "assume(R0(h) != 1/2 or tv >= 0); R0(h) <= R1(h)",
     "R0(h)*log(tv - tv) <= 1",
     "h = argmin(R0(g, 0) - R0(g, 0) for g in H); R1(h) <= 1",
     "h = argmin(R1(g) for g in H); 50*R0(h) <= 1",
@@ -67,6 +69,9 @@ LINEAR = [
 ]
 OTHERS = [
     "R0(h) != 1/2",
+    "assume(R1(h, 0)**2 > 1/9 or tv < 0); R0(h) <= R1(h)",
+    "assume(R1(h, 0)**2 > 1/9 and tv >= 0 or tv < 0); R0(h) <= R1(h)",
+    "assume(R1(h) <= 1/2 and tv >= 0 or tv < 0); R0(h) <= R1(h)",
     "abs(R0(h) - 1/2) >= 1/9",
     "max(R0(h), R1(h)) >= 1/3",
     "min(R0(h), R1(h)) <= 1/3",
