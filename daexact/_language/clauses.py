@@ -69,8 +69,14 @@ def clauses_of(claim: Claim, name: str) -> Clauses:
             needs_sign |= c in obligation.goal.free
             guards.append(context._replace(goal=splitter.at_any(obligation.goal)))
     reach, _ = _Splitter(c, claim.reach, fresh).context(claim.reach)
+    needs_sign |= any(_declares_sign(premise, c) for premise in claim.reach.premises)
     needs_sign |= any(clause.power != 1 for clause in clauses)
     return Clauses(clauses, [each for each in guards if each.goal is not TRUE], reach, needs_sign)
+
+
+def _declares_sign(premise: Premise, c: Var) -> bool:
+    """Say whether this is `c = real(0, inf)`."""
+    return isinstance(premise.statement, tree.Define) and premise.condition is op("<=", ZERO, c)
 
 
 def _assuming(context: Obligation, *conditions: Expr) -> Obligation:
@@ -89,6 +95,8 @@ class _Splitter(NamedTuple):
         for premise in obligation.premises:
             if self.c not in premise.condition.free:
                 kept.append(premise)
+            elif _declares_sign(premise, self.c):
+                continue
             elif premise.is_guard:
                 kept.append(premise.changed(self.at_any))
             elif premise.pick is None and isinstance(premise.statement, tree.Assume):

@@ -178,6 +178,10 @@ ROOTED = "R0(h) <= R1(h) + lambda_star + sqrt(c)*hdh/2", 4
         ("check --n", *CAPPED),
         ("check --n", *IN_A_PREMISE),
         ("check --n", *ROOTED),
+        *(
+            (command, f"c = real(0, inf); {CAPPED[0]}", CAPPED[1])
+            for command in ("prove", "check --n")
+        ),
     ],
 )
 def test_least_takes_the_same_claims_in_both_commands(command, text, least):
