@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from daexact._exact.points import PointColumn
 from daexact._exact.vectors import INT64_ROOM, Ints
 from daexact._jit import kernel, on_both
-from daexact.classes.peaks import are_equal, leads, peak_steps
+from daexact.classes.peaks import are_equal, leads, peak_steps, steps_at
 from daexact.classes.tallies import as_words
 
 _MOST_ENDS = 64
@@ -31,21 +31,14 @@ _STEPS_PER_CALL = 49_000
 """Loading Numba takes longer than any one pair of samples, so only repeated calls pay for it."""
 
 
-class _Shortlist(NamedTuple):
-    """Each sample's sorted values, its rows in each block, and the blocks that can hold an end."""
-
-    values: list[PointColumn]
-    counts: list[Ints]
-    kept: NDArray[np.bool_]
-    has_every_block: bool
+def can_prune(ends: int, scale: int) -> bool:
+    """Say whether `promising_steps` is safe, for masses over the denominator `scale`."""
+    return ends <= _MOST_ENDS and ends * scale < INT64_ROOM
 
 
-def is_worth_bucketing(rows: int, ends: int, scale: int) -> bool:
-    """Say whether `promising_steps` is safe and quick, for masses over the denominator `scale`."""
-    fits = ends <= _MOST_ENDS and ends * scale < INT64_ROOM
-    steps = min(rows // _ROWS_PER_STEP, _STEPS_PER_CALL)
-    # More than two ends have no quick way round: every row would be merged.
-    return fits and _merge.pays_off(steps if ends <= 2 else max(steps, rows // 40))
+def is_worth_bucketing(rows: int) -> bool:
+    """Say whether samples like these have by now paid for compiling."""
+    return _merge.pays_off(min(rows // _ROWS_PER_STEP, _STEPS_PER_CALL))
 
 
 def quickest_leads(target: PointColumn, source: PointColumn, up: int, down: int) -> tuple[int, int]:
@@ -56,48 +49,38 @@ def quickest_leads(target: PointColumn, source: PointColumn, up: int, down: int)
 
 
 def promising_steps(
-    samples: Sequence[PointColumn], up: int, down: int, ends: int
+    samples: Sequence[PointColumn], up: int, down: int, ends: int, *, compiled: bool
 ) -> tuple[PointColumn, Ints]:
     """Return rising values that include every end needed, and the walk's step to each."""
-    # A sample against its copy, in any order, rules nothing out, yet needs no search.
     search = _Shortlister(samples, up, down, ends)
-    shortlist = None
-    if not are_equal(*samples) and (shortlist := search.by_buckets()) is None:
-        if ends <= 2:
-            return peak_steps(samples, up, down)
-        shortlist = search.by_blocks()
-    if shortlist is None:
-        levels = np.unique([samples[0].min(), samples[0].max()])
-        return levels, np.zeros(len(levels), dtype=np.int64)
-    values, counts, kept, has_every_block = shortlist
-    room = int(counts[0] @ kept + counts[1] @ kept)
-    levels, steps = np.empty(room, dtype=values[0].dtype), np.empty(room, dtype=np.int64)
-    turns = _merge(
-        values[0], values[1], counts[0], counts[1], kept, has_every_block, up, down, levels, steps
-    )
-    return levels[:turns].astype(samples[0].dtype), steps[:turns]
+    if compiled and not are_equal(*samples) and (found := search.by_buckets()):
+        return found[0].astype(samples[0].dtype), found[1]
+    return peak_steps(samples, up, down) if ends <= 2 else search.by_blocks()
 
 
 class _Shortlister:
     def __init__(self, samples: Sequence[PointColumn], up: int, down: int, ends: int) -> None:
-        self._samples = list(map(as_words, samples))
+        self._samples = samples
         self._up, self._down, self._ends = up, down, ends
         self._rows = len(samples[0]) + len(samples[1])
         # The walk wanders by about √rows, and each end is uncertain by the rows in one block.
         self._blocks = min(5 * ends * math.isqrt(self._rows), self._rows // 8 + 1, _MOST_BUCKETS)
 
-    def _promising(self, counts: list[Ints]) -> NDArray[np.bool_]:
-        kept = np.zeros(len(counts[0]), dtype=bool)
-        _mark_promising(counts[0] * self._up, counts[1] * self._down, self._ends, kept)
+    def _promising(self, counts: list[Ints], single: Ints | slice = slice(0)) -> NDArray[np.bool_]:
+        """The `single` blocks hold one value each, so the masses in them cancel."""
+        masses = np.array([counts[0] * self._up, counts[1] * self._down])
+        masses[:, single] -= masses[:, single].min(axis=0)
+        kept = _can_hold_an_end(masses[0], masses[1], self._ends)
         # The lowest and the highest value give the constant functions their thresholds.
         occupied = (counts[0] | counts[1]) > 0
         kept[[occupied.argmax(), -1 - occupied[::-1].argmax()]] = True
         return kept
 
     @np.errstate(under="ignore")
-    def by_buckets(self) -> _Shortlist | None:
+    def by_buckets(self) -> tuple[PointColumn, Ints] | None:
         """Shortlist without sorting, unless buckets are crowded or rule out too little."""
-        strided = [sample[:: len(sample) // _PILOT_ROWS | 1] for sample in self._samples]
+        samples = list(map(as_words, self._samples))
+        strided = [sample[:: len(sample) // _PILOT_ROWS | 1] for sample in samples]
         halves = np.sort(np.concatenate(strided)) / 2  # Halved, so that no distance overflows.
         if not len(halves := halves[np.isfinite(halves)]):
             return None
@@ -109,34 +92,65 @@ class _Shortlister:
         half = self._blocks * 3 // 4
 
         def count(side: int) -> tuple[Ints, Ints]:
-            buckets = np.empty(len(self._samples[side]), dtype=np.uint32)
+            buckets = np.empty(len(samples[side]), dtype=np.uint32)
             counts = np.zeros(2 * half + 1, dtype=np.int64)
-            _count(self._samples[side], 2 * centre, 2 * spread, half, buckets, counts)
+            _count(samples[side], 2 * centre, 2 * spread, half, buckets, counts)
             return buckets, counts
 
         def gather(side: int) -> PointColumn:
-            chosen = np.empty(counts[side] @ kept + 1, dtype=self._samples[side].dtype)
-            _gather(self._samples[side], buckets[side], kept, chosen)
+            chosen = np.empty(counts[side] @ kept + 1, dtype=samples[side].dtype)
+            _gather(samples[side], buckets[side], kept, chosen)
             chosen[:-1].sort()
             return chosen[:-1]
 
         buckets, counts = map(list, zip(*on_both(count, range(2), self._rows), strict=True))
         kept = self._promising(counts)
-        if (counts[0] + counts[1]) @ kept > self._rows * 3 // 4:
+        if (room := int((counts[0] + counts[1]) @ kept)) > self._rows * 3 // 4:
             return None
         values = on_both(gather, range(2), self._rows)
-        return _Shortlist(values, counts, kept, has_every_block=False)
+        levels, steps = np.empty(room, dtype=values[0].dtype), np.empty(room, dtype=np.int64)
+        turns = _merge(
+            values[0], values[1], counts[0], counts[1], kept, self._up, self._down, levels, steps
+        )
+        return levels[:turns], steps[:turns]
 
-    def by_blocks(self) -> _Shortlist | None:
-        """Shortlist by sorting, unless that shows the samples to be equal."""
+    def by_blocks(self) -> tuple[PointColumn, Ints]:
+        """Shortlist by sorting, with no compiled code."""
         values: list[PointColumn] = on_both(np.sort, self._samples, self._rows)
-        if are_equal(*values):
-            return None
-        stride = self._rows // (2 * self._blocks) + 1
-        counts = np.zeros((2, self._rows // stride + 2), dtype=np.int64)
-        blocks = _count_blocks(values[0], values[1], stride, counts[0], counts[1])
-        by_side = list(counts[:, :blocks])
-        return _Shortlist(values, by_side, self._promising(by_side), has_every_block=True)
+        levels = [each[[0, -1]] for each in values]
+        if not are_equal(*values):  # A sample against its copy rules nothing out, but needs no end.
+            stride = self._rows // (2 * self._blocks) + 1
+            tops = np.sort(np.concatenate([each[::-stride] for each in values]))
+            # A very common value gets a block to itself, where it blurs no bound.
+            common = np.flatnonzero(tops[1:] == tops[:-1])
+            counts = [each.searchsorted(tops, "right") for each in values]
+            for each, passed in zip(values, counts, strict=True):
+                passed[common] = each.searchsorted(tops[common])
+                passed[:] = np.diff(passed, prepend=0)
+            kept = self._promising(counts, single=common + 1)
+            levels += [each[kept.repeat(n)] for each, n in zip(values, counts, strict=True)]
+        return steps_at(levels, values[0], values[1], self._up, self._down)
+
+
+def _can_hold_an_end(rises: Ints, falls: Ints, ends: int) -> NDArray[np.bool_]:
+    """Mark the blocks that can hold an end of a best choice, given each sample's mass in them."""
+    # A sum has at most `ends` heights, each within the common denominator, so the caller bounds it.
+    after, so_far = np.cumsum(rises - falls), np.maximum.accumulate
+    # What an end of either sign gains for certain, at its block's edge, and at the most.
+    gains = [(after, after + falls), (-after, rises - after)]
+    attained, hopes = 0, np.zeros_like(after)
+    for first in range(2):
+        signed = [gains[(first + end) % 2] for end in range(ends)]
+        certain = later = np.zeros_like(after)
+        totals: list[Ints] = []
+        for sure, most in signed:
+            certain = so_far(certain + sure)
+            totals.append(most + so_far(totals[-1]) if totals else most)
+        attained = max(attained, certain[-1])
+        for total, (_, most) in zip(totals[::-1], signed[::-1], strict=True):
+            np.maximum(hopes, total + later, out=hopes)
+            later = so_far((later + most)[::-1])[::-1]
+    return hopes >= attained
 
 
 @kernel
@@ -170,26 +184,6 @@ def _gather(
 
 
 @kernel
-def _count_blocks(
-    target: PointColumn, source: PointColumn, stride: int, targets: Ints, sources: Ints
-) -> int:
-    """Divide two sorted samples at common values, into blocks of `stride` rows or more."""
-    i = j = blocks = 0
-    while i < len(target) or j < len(source):
-        if i + stride <= len(target) and j + stride <= len(source):
-            level = min(target[i + stride - 1], source[j + stride - 1])
-        elif i + stride <= len(target):
-            level = target[i + stride - 1]
-        elif j + stride <= len(source):
-            level = source[j + stride - 1]
-        else:
-            level = max(target[-1], source[-1])
-        targets[blocks], sources[blocks] = _past(target, i, level) - i, _past(source, j, level) - j
-        i, j, blocks = i + targets[blocks], j + sources[blocks], blocks + 1
-    return blocks
-
-
-@kernel
 def _past(values: PointColumn, start: int, level: Any) -> int:
     """Return the first place from `start` on whose value is above `level`."""
     for stride in (1024, 16, 1):
@@ -213,48 +207,12 @@ def _lead(ahead: PointColumn, behind: PointColumn, up: int, down: int) -> int:
 
 
 @kernel
-def _mark_promising(rises: Ints, falls: Ints, ends: int, kept: NDArray[np.bool_]) -> None:
-    """Mark the blocks that can hold an end of a best choice, given each sample's mass in them."""
-    # A sum has at most `ends` heights, each within the common denominator, so the caller bounds it.
-    blocks, attained = len(rises), 0
-    after = np.empty(blocks, dtype=np.int64)
-    height = 0
-    for block in range(blocks):
-        height += rises[block] - falls[block]
-        after[block] = height
-    leads, hopes = np.zeros((ends + 1, blocks), dtype=np.int64), np.zeros(blocks, dtype=np.int64)
-    for first_sign in (1, -1):
-        # Forwards: what the ends so far gain for certain, at the blocks' edges, and at the most.
-        certain = np.zeros(blocks, dtype=np.int64)
-        for end in range(ends):
-            sign = first_sign if end % 2 == 0 else -first_sign
-            slack, best, most = falls if sign > 0 else rises, -(2**62), -(2**62)
-            for block in range(blocks):
-                best = max(best, certain[block] + sign * after[block])
-                most = max(most, leads[end, block] + sign * after[block] + slack[block])
-                certain[block], leads[end + 1, block] = best, most
-        attained = max(attained, certain[-1])
-        later = np.zeros(blocks, dtype=np.int64)
-        for end in range(ends - 1, -1, -1):
-            sign = first_sign if end % 2 == 0 else -first_sign
-            slack, most = falls if sign > 0 else rises, -(2**62)
-            for behind in range(blocks):
-                place = np.uint64(blocks - 1 - behind)
-                onward = later[place] + sign * after[place] + slack[place]
-                hopes[place] = max(hopes[place], leads[end, place] + onward)
-                later[place] = most = max(most, onward)
-    for block in range(blocks):
-        kept[block] = hopes[block] >= attained
-
-
-@kernel
 def _merge(
     target: PointColumn,
     source: PointColumn,
     targets: Ints,
     sources: Ints,
     kept: NDArray[np.bool_],
-    has_every_block: bool,
     up: int,
     down: int,
     levels: PointColumn,
@@ -269,8 +227,6 @@ def _merge(
             rows_i, rows_j, block = rows_i + targets[block], rows_j + sources[block], block + 1
         if not kept[first]:
             skipped += rows_i * up - rows_j * down
-            if has_every_block:
-                start_i, start_j = start_i + rows_i, start_j + rows_j
             continue
         xs, ys = target[start_i : start_i + rows_i], source[start_j : start_j + rows_j]
         start_i, start_j, i, j = start_i + rows_i, start_j + rows_j, 0, 0

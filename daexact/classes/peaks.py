@@ -61,10 +61,18 @@ def peak_steps(samples: Sequence[PointColumn], up: int, down: int) -> tuple[Poin
     levels = [sample[[0, row, -1]] for sample, row in zip(samples, rows, strict=True)]
     if target.itemsize != source.itemsize:
         levels = list(map(widened, levels))
-    merged = np.sort(np.concatenate(levels))
+    return steps_at(levels, target, source, up, down)
+
+
+def steps_at(
+    levels: Sequence[PointColumn], target: PointColumn, source: PointColumn, up: int, down: int
+) -> tuple[PointColumn, Ints]:
+    """Return some runs of values merged, and the step of two sorted samples' walk to each."""
+    merged = np.sort(np.concatenate(levels), kind="stable")  # Linear, on a few sorted runs.
     merged = merged[np.append(True, merged[1:] != merged[:-1])]
     heights = _count_up_to(target, merged) * up - _count_up_to(source, merged) * down
-    return merged, np.diff(heights, prepend=0)
+    heights[1:] -= heights[:-1]
+    return merged, heights
 
 
 def are_equal(first: PointColumn, second: PointColumn) -> bool:

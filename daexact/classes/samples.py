@@ -14,12 +14,12 @@ from daexact._exact.points import PointColumn, Points, one_machine_type
 from daexact._exact.sorting import sort_column
 from daexact._exact.vectors import Ints, Rationals
 from daexact._jit import on_both
-from daexact.classes.buckets import is_worth_bucketing, promising_steps
-from daexact.classes.peaks import peak_steps
+from daexact.classes.buckets import can_prune, is_worth_bucketing, promising_steps
 from daexact.classes.tallies import ValueCounts, by_hashing, by_sorting, has_many_ties
 from daexact.errors import InvalidInput
 
 _FEW_LEVELS, _ROWS_GLANCED_AT = 256, 64
+_FEW_ROWS = 1_000
 _MIXED_FLOATS = {np.dtype(np.float32), np.dtype(np.float64)}
 
 
@@ -113,19 +113,17 @@ def condensed(target: Points, source: Points, *, ends: int) -> Contrast:
     up, down, scale = row_weights(len(target), len(source))
     rows, columns = len(target) + len(source), target.columns + source.columns
     is_mixed = ends <= 2 and len(columns) == 2 and {c.dtype for c in columns} == _MIXED_FLOATS
-    is_compiled = not is_mixed and is_worth_bucketing(rows, ends, scale)
-    if not (is_compiled or ends <= 2):
-        return tallied(target, source)
-    if not (samples := columns if is_mixed else _on_one_line(target, source)):
+    is_safe = can_prune(ends, scale)
+    is_compiled = is_safe and not is_mixed and is_worth_bucketing(rows)
+    samples = columns if is_mixed else _on_one_line(target, source)
+    if not samples or (ends > 2 and not (is_safe and (is_compiled or rows > _FEW_ROWS))):
         return tallied(target, source)
     has_ties = is_compiled and all(map(has_many_ties, samples))
     tallies = list(filter(None, on_both(by_hashing, samples, rows))) if has_ties else []
     if len(tallies) == 2:
         levels, steps = _merged(tallies, up, down)
-    elif is_compiled:
-        levels, steps = promising_steps(samples, up, down, ends)
     else:
-        levels, steps = peak_steps(samples, up, down)
+        levels, steps = promising_steps(samples, up, down, ends, compiled=is_compiled)
     if levels[0] == -np.inf:  # The threshold above it depends on the very next value.
         return tallied(target, source)
     return _contrast(levels, Rationals(steps, scale), target.names[0], samples)

@@ -93,21 +93,6 @@ def sorted_samples(random, top=12):
     return [sorted(draws(random, random.randint(1, 9), 0, top)) for _ in "ts"]
 
 
-@seeds
-def test_a_block_ends_once_either_sample_has_filled_its_stride(seed):
-    random = Random(seed)
-    for _ in range(40):
-        samples, stride = sorted_samples(random), random.randint(1, 4)
-        expected, rows = [], [0, 0]
-        for level in sorted({*samples[0], *samples[1]}):
-            rows = [n + sample.count(level) for n, sample in zip(rows, samples, strict=True)]
-            if max(rows) >= stride or level == max(map(max, samples)):
-                expected, rows = [*expected, rows], [0, 0]
-        counts = np.zeros((2, len(expected)), dtype=np.int64)
-        assert buckets._count_blocks(*map(ints, samples), stride, *counts) == len(expected)
-        assert counts.T.tolist() == expected
-
-
 def promising(rises, falls, ends):
     """The blocks that hold an end of some choice which, at its luckiest, is as good as any."""
     after = list(accumulate(map(int.__sub__, rises, falls)))
@@ -134,8 +119,7 @@ def test_just_the_promising_blocks_are_kept(ends):
             sides, count = [[max(sign * step, 0) for step in steps] for sign in (1, -1)], 8
         if trial % 4 == 0:
             sides = [stretched(side, (2**62 - 1) // ends) for side in sides]
-        kept = np.zeros(count, dtype=bool)
-        buckets._mark_promising(*map(ints, sides), ends, kept)
+        kept = buckets._can_hold_an_end(*map(ints, sides), ends)
         assert kept.tolist() == promising(*sides, ends)
 
 
@@ -147,8 +131,7 @@ def turning_points(walk):
 
 
 @seeds
-@pytest.mark.parametrize("has_every_block", [False, True])
-def test_merging_records_where_the_walk_turns(seed, has_every_block):
+def test_merging_records_where_the_walk_turns(seed):
     random = Random(seed)
     for trial in range(50):
         xs, ys = samples = sorted_samples(random, 11)
@@ -157,13 +140,11 @@ def test_merging_records_where_the_walk_turns(seed, has_every_block):
             up, down = (2**62 - 1) // len(xs), (2**62 - 1) // len(ys)
         kept = [block == min(xs + ys) // 2 or random.random() < 0.7 for block in range(6)]
         counts = [[sum(x // 2 == block for x in each) for block in range(6)] for each in samples]
-        given = [[x for x in each if has_every_block or kept[x // 2]] for each in samples]
+        given = [[x for x in each if kept[x // 2]] for each in samples]
         seen = sorted({x for x in xs + ys if kept[x // 2]})
         walk = [(x, up * bisect_right(xs, x) - down * bisect_right(ys, x)) for x in seen]
         levels, steps = ints([-1] * len(seen)), ints([7] * len(seen))
-        found = buckets._merge(
-            *map(ints, given + counts), np.array(kept), has_every_block, up, down, levels, steps
-        )
+        found = buckets._merge(*map(ints, given + counts), np.array(kept), up, down, levels, steps)
         recorded = zip(levels.tolist(), accumulate(steps.tolist()), strict=True)
         assert list(recorded)[:found] == turning_points(walk)
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import daexact as dx
 from daexact import _jit
 from daexact._exact.points import Points
-from daexact.classes.buckets import is_worth_bucketing, promising_steps
+from daexact.classes.buckets import can_prune, promising_steps
 from daexact.classes.samples import condensed
 from tests.classes import twins
 
@@ -85,6 +85,7 @@ SHAPES = {
     "normal": lambda rng, n: rng.normal(size=n),
     "heavy tails": lambda rng, n: rng.standard_cauchy(n) ** 3,
     "ties": lambda rng, n: rng.poisson(3, n),
+    "half zero": lambda rng, n: np.maximum(rng.normal(size=n), 0),
     "some ties": lambda rng, n: rng.normal(size=n).round(2),
     "float32": lambda rng, n: rng.normal(size=n).astype(np.float32),
     "timestamps": lambda rng, n: 2**62 + rng.integers(0, 9_000, n),
@@ -117,15 +118,16 @@ def test_pruning_keeps_the_best_ends(shape, seed):
         assert value * scale == widest(runs) == abs(differ @ weights)
 
 
+@pytest.mark.parametrize("compiled", [False, True])
 @pytest.mark.parametrize("ends", [1, 2, 4])
-def test_buckets_are_exact_up_to_their_64_bit_bound(ends, monkeypatch):
+def test_buckets_are_exact_up_to_their_64_bit_bound(ends, compiled, monkeypatch):
     monkeypatch.setattr(_jit, "COMPILE_AFTER_STEPS", 0)
     rng = np.random.default_rng(ends)
     pair, unit = [rng.normal(size=1_024), rng.normal(5, 3, size=1_024)], 2**52 // ends - 1
-    assert is_worth_bucketing(2_048, ends, 1_024 * unit)
-    assert not is_worth_bucketing(2_048, ends, 1_024 * (unit + 1))
-    levels, steps = promising_steps(pair, 1, 1, ends)
-    wide_levels, wide_steps = promising_steps(pair, unit, unit, ends)
+    assert can_prune(ends, 1_024 * unit)
+    assert not can_prune(ends, 1_024 * (unit + 1))
+    levels, steps = promising_steps(pair, 1, 1, ends, compiled=compiled)
+    wide_levels, wide_steps = promising_steps(pair, unit, unit, ends, compiled=compiled)
     assert wide_levels.tolist() == levels.tolist()
     assert wide_steps.tolist() == [step * unit for step in steps.tolist()]
 
