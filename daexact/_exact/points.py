@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import struct
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -117,6 +118,10 @@ class Points:
         columns = [np.concatenate(each, out=next(blocks[each[0].dtype])) for each in features]
         return cls(columns, parts[0].names)
 
+    @property
+    def is_named(self) -> bool:
+        return self.names != _numbered_names(len(self.names))
+
     def matched_to(self, other: Points) -> Points:
         """Return these points with their features in the other's order, if both have names."""
         here, there = self.names, other.names
@@ -126,7 +131,7 @@ class Points:
             places = {key(name): place for place, name in enumerate(here)}
             if len(places) == len(here) and sorted(places) == sorted(map(key, there)):
                 return Points([self.columns[places[key(name)]] for name in there], there)
-        if any(names == _numbered_names(len(names)) for names in (here, there)):
+        if not (self.is_named and other.is_named):
             return self
         raise InvalidInput(
             f"One domain has the columns {quoted(list(there))}, and another {quoted(list(here))}. "
@@ -212,7 +217,8 @@ def as_column(
 def machine_column(values: Sequence[Any]) -> PointColumn | None:
     """Return a list of numbers in one NumPy type, if that changes no value."""
     if countOf(map(type, values), float) == len(values):
-        return np.fromiter(values, np.float64, len(values))
+        # `struct` converts them twice as quickly as NumPy does.
+        return np.frombuffer(bytearray(struct.Struct(f"{len(values)}d").pack(*values)))
     if (kinds := set(map(type, values))) == {int}:
         with suppress(OverflowError):
             return np.fromiter(values, np.int64, len(values))

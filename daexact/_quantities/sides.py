@@ -1,12 +1,16 @@
 """Reading the target and the source that a divergence is given."""
 
+import warnings
 from collections.abc import Sequence
 from copy import copy
+from inspect import currentframe
+from traceback import walk_stack
 
-from daexact._exact.points import Points
+from daexact._exact.points import Points, name_key
 from daexact._exact.rationals import to_count
 from daexact._model.distribution import Distribution
-from daexact.errors import InvalidInput, located
+from daexact.classes.peaks import are_equal
+from daexact.errors import InvalidInput, located, quoted
 
 
 def source_number(source: object) -> int:
@@ -32,10 +36,36 @@ def sides(target: object, source: object) -> tuple[Distribution, Distribution]:
     if source is None:
         raise InvalidInput("source is missing; give a target and a source, or one Case.")
     first, second = _domain(target, "target"), _domain(source, "source")
+    if not isinstance(target, Distribution) and not isinstance(source, Distribution):
+        first, second = _on_shared_columns(first, second)
     if (matched := second.points.matched_to(first.points)) is not second.points:
         second = copy(second)
         second.points = matched
     return first, second
+
+
+def _on_shared_columns(first: Distribution, second: Distribution) -> Sequence[Distribution]:
+    """Leave out the columns that only one of two frames has, and name them, as `compare` does."""
+    both = first.points, second.points
+    if both[0].names == both[1].names or not all(each.is_named for each in both):
+        return first, second
+    shared = set(map(name_key, both[0].names)).intersection(map(name_key, both[1].names))
+    alone = [name for each in both for name in each.names if name_key(name) not in shared]
+    if not shared or not alone:
+        return first, second
+    warnings.warn(
+        f"Columns left out for being in one frame only: {quoted(alone)}.",
+        stacklevel=next(
+            level
+            for level, (frame, _) in enumerate(walk_stack(currentframe()), 1)
+            if not frame.f_globals.get("__name__", "").startswith("daexact.")
+        ),
+    )
+    kept = ([j for j, name in enumerate(each.names) if name_key(name) in shared] for each in both)
+    return [
+        Distribution(Points([each.columns[j] for j in places], [each.names[j] for j in places]))
+        for each, places in zip(both, kept, strict=True)
+    ]
 
 
 def _domain(given: object, role: str) -> Distribution:
@@ -47,11 +77,11 @@ def _domain(given: object, role: str) -> Distribution:
 
 def _look_like_masses(samples: Sequence[Points]) -> bool:
     columns = [column for sample in samples for column in sample.columns]
-    # Whole numbers, such as [0, 1], are far more often a sample.
+    # Whole numbers, such as [0, 1], are far more often a sample. Equal lists give 0 either way.
     if len(columns) > 2 or sum(map(len, columns)) < 3 or all(c.dtype.kind in "iu" for c in columns):
         return False
     return all(
         0 <= each[0] <= 1 and 0 <= each.min() <= each.max() <= 1
         and abs(each.astype(float).sum() - 1) < 0.015
         for each in columns
-    )  # fmt: skip
+    ) and not are_equal(*columns)  # fmt: skip

@@ -138,10 +138,14 @@ def test_each_column_of_a_frame_keeps_its_type_and_name(library, maker):
     shuffled = frame({" Size": [0.1], "time": [2**60]})
     assert dx.hdh(target, shuffled, dx.Stumps()).value == dx.tv(target, shuffled).value == 0
     assert len(dx.Case(target=target, sources=[shuffled], hypotheses="stumps").points) == 1
-    with pytest.raises(
-        dx.InvalidInput, match=r"\['time', 'size'\], and another \['mass', 'time'\]"
-    ):
-        dx.dh(target, frame({"mass": [0.1], "time": [2**60]}), dx.Stumps())
+    for time in (0, 1):
+        other = frame({"mass": [7], "Time": [2**60 + time]})
+        with pytest.warns(UserWarning, match=r"one frame only: \['size', 'mass'\]") as caught:
+            value = dx.hdh(target, other, dx.Stumps()).value
+        assert value == time == dx.compare(target=target, source=other).hdh
+        assert [each.filename for each in caught] == [__file__]
+    with pytest.raises(dx.InvalidInput, match=r"\['time', 'size'\], and another \['a', 'b'\]"):
+        dx.dh(target, frame({"a": [0.1], "b": [2**60]}), dx.Stumps())
     with pytest.raises(dx.InvalidInput, match=r"source: points\['size'\]\[0\] is nan"):
         dx.dh(target, frame({"time": [1], "size": [np.nan]}), dx.Stumps())
     with pytest.raises(dx.InvalidInput, match="empty"):
