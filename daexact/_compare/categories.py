@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -23,6 +24,7 @@ Level: TypeAlias = Fraction | str
 """A value as it is compared: a number, or text without its letter case and outer spaces."""
 
 _FEW_VALUES = 20
+_BAND = re.compile(r"\[[0-9.]+ ?[-–] ?[0-9.]+\]")
 
 
 class Spellings(NamedTuple):
@@ -139,7 +141,9 @@ def why_no_category(both: Sequence[Spellings]) -> str | None:
         folded = set(map(name_key, first))
         if not any(name_key(text) in folded for text in second):
             return "none of its many values is in both samples"
-    if all(text[0] + text[-1] in ("[]", "{}") for text in first | second):
+    if all(
+        text[0] + text[-1] in ("[]", "{}") and not _BAND.fullmatch(text) for text in first | second
+    ):
         return "each value is a list or a record"
     if (count := len(first | second)) > limits.CATEGORIES.most:
         return f"it has {count:,} different values"

@@ -14,7 +14,7 @@ from daexact._budget import counted_off
 from daexact._compare.domains import Excerpt, GivenDomain, split_by
 from daexact._compare.estimators import named_estimators, predicted
 from daexact._compare.measuring import measured
-from daexact._compare.readers.layout import Reading
+from daexact._compare.readers.layout import TextOptions
 from daexact._compare.readers.samples import opened
 from daexact._compare.results import Comparison
 from daexact._compare.selection import Choices, select
@@ -97,12 +97,12 @@ def compare(  # type: ignore[misc]
         # Only the models need to understand such data, which may be images or texts.
         samples = {name: predicted(estimators, each, name) for name, each in samples.items()}
         choices = replace(choices, estimators=None, columns=list(estimators))
-    reading, notes = Reading(header, separator, decimal, encoding), list[str]()
+    options, notes = TextOptions(header, separator, decimal, encoding), list[str]()
     with ExitStack() as stack:
 
         def domain(name: str, given: object, side: str) -> GivenDomain:
             def open_as(each: object, role: str) -> Any:
-                return stack.enter_context(opened(each, role, reading))
+                return stack.enter_context(opened(each, role, options))
 
             extras = {
                 role: open_as(each, f"{side}_{role.removesuffix('s')}s")

@@ -28,7 +28,7 @@ _CELLS_AT_ONCE = 1 << 24
 
 
 @dataclass(frozen=True)
-class _Model(Predictor):
+class _Answers(Predictor):
     """A model, or with `answer` the rows where it gives that one. A missing answer comes last."""
 
     feature: Feature
@@ -79,14 +79,14 @@ class ModelCandidates(Candidates):
     def widest(self, weights: RowWeights, profiles: Sequence[Profile]) -> tuple[Widest, Widest]:
         most = max(profiles, key=lambda each: each.dh)
         width, *pair = self._widest_pair(weights.gap)
-        return (most.dh, [_Model(most.stumps.feature, most.single)]), (
+        return (most.dh, [_Answers(most.stumps.feature, most.single)]), (
             Fraction(width, weights.gap.denominator),
-            [_Model(self.features[index]) for index in pair],
+            [_Answers(self.features[index]) for index in pair],
         )
 
     def cheapest(self, mistakes: Mistakes, prices: Prices) -> Predictor:
         costs = self._apart(0, mistakes.labels, Scales(mistakes.weights.priced(*prices)))
-        return _Model(self.features[int(costs.argmin())])
+        return _Answers(self.features[int(costs.argmin())])
 
     def pair_bits(self) -> int | None:
         count = len(self.features)

@@ -17,6 +17,8 @@ from daexact.classes.line import threshold_between
 from daexact.classes.peaks import peak_steps
 from daexact.classes.samples import row_weights
 
+_FEW_ROWS = 200
+
 
 class ColumnStumps(NamedTuple):
     """The stumps on one column, up to complements, given its distinct values.
@@ -91,7 +93,7 @@ def gap_by_value(feature: Feature, weights: RowWeights) -> tuple[ColumnStumps, I
         stumps = ColumnStumps.of(feature)
         return stumps, stumps.tally(weights.gap.numerators), weights.gap.denominator
     up, down, scale = row_weights(*feature.rows)
-    if feature.is_plain and feature.keys[0].dtype != object:
+    if feature.is_plain and sum(feature.rows) > _FEW_ROWS and feature.keys[0].dtype != object:
         # The class of thresholds would load Numba, which costs a command more than it saves.
         levels, steps = peak_steps(feature.keys, up, down)
         if levels[0] != -np.inf:  # The threshold above that depends on the very next value.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -30,6 +31,9 @@ from daexact._exact.vectors import as_list
 from daexact.classes import AllFunctions, HypothesisClass, Stumps
 from daexact.errors import InvalidInput, quoted
 
+_WITH_UNIT = re.compile(
+    r"[-+( ]*([$€£¥₹] ?[-0-9., ]+|[0-9][0-9., ]*([%€£$°]| [A-Za-zµ°])[A-Za-z/]{0,4})\)? *"
+)
 _FEW_ROWS = 20
 """On so few rows, a model may well predict each class once."""
 
@@ -210,6 +214,10 @@ def _values(
                 left_out.append(LeftOut(feature.name, f"has no values in {empty.place}"))
             elif left_out is not None and (doubt := why_no_category(both)):
                 reason = f"holds identifiers or free text, {_example(feature)}: {doubt}"
+                if all(map(_WITH_UNIT.fullmatch, both[0].texts[:_FEW_ROWS])):
+                    reason = (
+                        f"holds numbers with a unit, {_example(feature)}: remove it to compare them"
+                    )
                 left_out.append(LeftOut(feature.name, reason))
             else:
                 notes += spelling_notes(feature, both)

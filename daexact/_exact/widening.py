@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from daexact._exact.rationals import float_text
 
 _CHUNK = 1 << 15
-_TENS = np.array([float(10**power) for power in range(23)])
+TENS = np.array([float(10**power) for power in range(23)])
 """The powers of ten that a float64 holds exactly."""
 
 
@@ -52,7 +52,7 @@ def _from_float32(column: NDArray[Any]) -> NDArray[np.float64]:
     size, reach = size[rows], np.ldexp(1.0, exponents[rows] - 25)
     places = 5 - np.floor(np.log10(size)).astype(np.int64)
     for _ in range(4):
-        up, down = _TENS[np.maximum(places, 0)], _TENS[np.maximum(-places, 0)]
+        up, down = TENS[np.maximum(places, 0)], TENS[np.maximum(-places, 0)]
         scaled = size * up / down
         digits = np.rint(scaled)
         decimal = digits * down / up  # One rounding, of exact operands.

@@ -11,13 +11,14 @@ from fractions import Fraction
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import daexact as dx
-from daexact._compare.readers import text
-from daexact._compare.readers.layout import Reading
+from daexact._compare.readers import numerals, text
+from daexact._compare.readers.layout import TextOptions
 from daexact._compare.readers.samples import opened
 from tests.compare import twins
 
@@ -66,6 +67,8 @@ VARIANTS = {
     "R's row names and spaces": '"âge" "dose"\n"a b" 1 0.5\n"c" 2 1.25\n"d" 30 -4\n',
     "R's row names, no quotes": "âge\tdose\n1\t1\t0.5\n2\t2\t1.25\n3\t30\t-4\n",
     "a space before quotes": 'âge, "dose"\n1, "0.5"\n2, "1.25"\n30, "-4"\n',
+    "spaces before quotes": 'âge,  "dose"\n1,  "0.5"\n2,   "1.25"\n30, "-4"\n',
+    "some trailing separators": 'âge,dose\n1,"0.5",,\n2,1.25\n30,-4\n',
     "rows of tabs": CLEAN.replace("\n", "\n\t \n"),
 }
 
@@ -179,6 +182,10 @@ def test_first_column(write, content, options, expected):
         ("400,410,420\n0.5,0.25,0.1\n", "line 1 may number the columns"),
         ("id;cost\n1;987\n2;1.234\n", "'1.234', which is ambiguous"),
         ("id\tcost\n1\t987\n2\t1.234\n", "'1.234', which is ambiguous"),
+        ("id;cost\n" + "1;987\n" * 1100 + "2;1.234\n", "row 1,101: 'cost' is '1.234', which is"),
+        ("red,a\nblue,b\nred,a\n", "line 1 has 'red', which is also a value below it"),
+        ("year,shop,x\n1,A,5\n1,B,6\n1,Total,99\n", "line 4, '1,Total,99', seems to sum up"),
+        ('x,y\n1,"a,",\n2,b\n3,c\n4,d,e\n', "line 5, '4,d,e', does not have 2 values"),
         (b"PAR1\x15broken", "cannot be read"),
         (CLEAN.encode("cp1252"), "not in the encoding 'utf-8'.*--encoding windows-1252"),
         (b"x,y\n" + b"1,a\n" * 9000 + b"2,\xe9\n", "not in the encoding 'utf-8'"),
@@ -224,8 +231,8 @@ def test_an_unknown_encoding_is_named(write):
 
 @pytest.fixture
 def small_pieces(monkeypatch):
-    monkeypatch.setattr(text, "_PIECE", 16)
-    monkeypatch.setattr(text, "_PIECE_PER_COLUMN", 1)
+    monkeypatch.setattr(text, "_CHUNK", 16)
+    monkeypatch.setattr(text, "_CHUNK_PER_COLUMN", 1)
 
 
 CELLS = [
@@ -253,7 +260,7 @@ CELLS += ["9007199254740993", "0.30000000000000004", "0.10000000000000001", "1e4
 def test_pieces_and_stacks_keep_every_cell(write, small_pieces, monkeypatch, stacked, rows):
     monkeypatch.setattr(text, "_STACKED_CELLS", stacked)
     csv.writer(content := io.StringIO()).writerows(rows)
-    with opened(write("a,b,c\n0,0,0\n" + content.getvalue()), "", Reading(True, ",")) as sample:
+    with opened(write("a,b,c\n0,0,0\n" + content.getvalue()), "", TextOptions(True, ",")) as sample:
         levels, codes = sample.coded([0, 1, 2])
         for j, column in enumerate(sample.read([0, 1, 2])):
             exact = sample.exact(j)
@@ -456,5 +463,41 @@ def test_one_letter_is_one_letter_however_unicode_spells_it(write):
     ],
 )
 def test_spaces_separate_only_where_they_make_a_table(write, content, names):
-    with opened(write(content), "", Reading()) as sample:
+    with opened(write(content), "", TextOptions()) as sample:
         assert (sample.names or [None] * sample.width) == names
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "x,grade\n1,Good\n2,Good\n3,Good\n4,Average\n",
+        "x,firm\n1,Acme\n2,Acme\n3,Acme\n4,Total Care\n",
+        "first name,job\nAnn,cook\nBob,cook\nAnn,cook\nBob,3\n",
+        "x,y\n1,1\n1,1\n9007199254740993,1\n9007199254740993,\n",
+    ],
+)
+def test_data_are_not_taken_for_a_title_or_a_total(write, content):
+    result = dx.compare(target=write(content), source=write(content))
+    assert (result.rows, len(result.columns), result.notes) == ((4, 4), 2, [])
+
+
+@pytest.mark.parametrize("form", ["${}.50", "{}%", "{} kg", "{},5 €"])
+def test_a_unit_is_named_as_what_keeps_numbers_out(write, form):
+    path = write("x;y\n" + "".join(f"{k};{form.format(k)}\n" for k in range(30)))
+    [(name, reason)] = dx.compare(target=path, source=path).columns_left_out
+    assert (name, reason.partition(",")[0]) == ("y", "holds numbers with a unit")
+
+
+def test_only_numerals_that_their_floats_print_as_skip_the_printing():
+    rng = np.random.default_rng(0)
+    floats = (rng.normal(size=3_000) * 10.0 ** rng.integers(-7, 17, 3_000)).tolist()
+    floats += [
+        float(np.nextafter(2.0**k, end)) for k in range(-20, 54) for end in (0, 2.0**k, 1e99)
+    ]
+    texts = [f"{x:{form}}" for x in floats for form in ("", ".16g", ".17g", ".18g", ".15e", ".20f")]
+    texts += [each[:-1] + str(rng.integers(10)) for each in texts if "e" not in each]
+    cells = pa.array(["1", *texts], pa.large_string())[1:]
+    sure = numerals._surely_printed(cells, abs(np.array(list(map(float, texts)))))
+    are_printed = np.array([Decimal(each) == Decimal(repr(float(each))) for each in texts])
+    assert not (sure & ~are_printed).any()
+    assert sure[: 6 * 3_000 : 6].mean() > 0.7

@@ -226,3 +226,18 @@ def test_reading_files_imports_no_frame_library(write, tmp_path):
     assert [name for name in (" pyarrow\n", " pandas\n", " polars\n") if name in imports] == [
         " pyarrow\n"
     ]
+
+
+def test_records_are_rows():
+    records = [{"a": 1, "b": 5}, {"b": 6, "a": 2}, {"a": 3}]
+    result = dx.compare(target=records, source={"a": [1, 2, 3], "b": [5, 6, None]})
+    assert (result.hdh, result.rows, len(result.columns)) == (0, (3, 3), 2)
+
+
+def test_bands_are_categories(tmp_path):
+    frame = pd.DataFrame(
+        {"cut": pd.cut([1, 2, 7, 8], [0, 5, 9]), "age": ["[18-25]", "[26-35]"] * 2}
+    )
+    frame.iloc[[0, 0, 0, 2]].to_csv(tmp_path / "source.csv", index=False)
+    result = dx.compare(target=frame, source=tmp_path / "source.csv")
+    assert [(each.name, 4 * each.dh) for each in result.columns] == [("age", 2), ("cut", 1)]

@@ -92,6 +92,9 @@ def _split(data: Any, place: str) -> tuple[list[str] | None, Sequence[Any]]:
         raise InvalidInput(f"{place} has the shape {rows.shape}; it must be rows by columns.")
     if isinstance(rows, np.ndarray) and rows.ndim == 2:
         return None, list(rows.T.copy())
+    if len(rows) and all(isinstance(row, Mapping) for row in rows):
+        names = dict.fromkeys(name for row in rows for name in row)
+        return list(map(str, names)), [[row.get(name) for row in rows] for name in names]
     if len(rows) == 0 or not isinstance(rows[0], list | tuple | np.ndarray):
         return None, [rows]
     for index, row in enumerate(rows):
@@ -103,6 +106,8 @@ def _split(data: Any, place: str) -> tuple[list[str] | None, Sequence[Any]]:
 
 
 def _one_column(values: Any, place: str) -> Any:
+    if isinstance(values, list | tuple) and values and isinstance(values[0], Mapping):
+        return values
     names, columns = _split(values, place)
     if len(columns) != 1:
         raise InvalidInput(f"{place} has {len(names or columns)} columns; it must be one column.")
@@ -141,10 +146,12 @@ def _through_arrow(series: Any) -> Any:
     if kind.startswith(("Int128", "UInt128", "Object")):
         return series.to_list()
     if hasattr(series, "isna"):
-        try:
-            series = pa.array(series)
-        except (pa.ArrowException, TypeError, OverflowError):  # Such as categories of mixed types.
-            return _blanked(np.asarray(series, dtype=object), np.asarray(series.isna()))
+        # Categories may be of mixed types, or the bands of `pandas.cut`, which Arrow takes apart.
+        with suppress(pa.ArrowException, TypeError, OverflowError):
+            array = decoded(pa.array(series))
+            if (cells := typed(array) or as_text(array)) is not None:
+                return cells
+        return _blanked(np.asarray(series, dtype=object), np.asarray(series.isna()))
     array = decoded(series.to_arrow() if hasattr(series, "to_arrow") else series)
     if (cells := typed(array) or as_text(array)) is not None:
         return cells

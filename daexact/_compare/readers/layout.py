@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from daexact._compare.readers.columns import meaning
@@ -31,7 +31,7 @@ _CELLS_SEEN = 50
 
 
 @dataclass(frozen=True)
-class Reading:
+class TextOptions:
     """What the user says about text files. None leaves it to the file."""
 
     header: bool | None = None
@@ -76,9 +76,9 @@ class _Record(NamedTuple):
     cells: list[str]
 
 
-def find_layout(lines: Sequence[str], is_whole: bool, reading: Reading) -> TextLayout:
+def find_layout(lines: Sequence[str], is_whole: bool, options: TextOptions) -> TextLayout:
     """Decide the layout. No line is passed over without a note, and a doubt is an error."""
-    separator = reading.separator or _separator(lines, reading)
+    separator = options.separator or _separator(lines, options)
     records = _records(lines, separator)
     aligned = _records(list(map(evenly_spaced, lines)), " ") if separator == " " else []
     if is_aligned := bool(aligned) and _evenness(aligned) >= _evenness(records):
@@ -97,14 +97,14 @@ def find_layout(lines: Sequence[str], is_whole: bool, reading: Reading) -> TextL
     titles, (first, *rest) = records[:start], records[start:]
     if has_row_names:
         first.cells.insert(0, "")
-    header = has_row_names or _is_header(first, rest) if reading.header is None else reading.header
+    header = has_row_names or _is_header(first, rest) if options.header is None else options.header
     notes = [
         f"line {title.first_line} is taken as a title: {quoted(_line(title, separator))}"
         for title in titles
     ]
-    if separator == " " and not reading.separator:
+    if separator == " " and not options.separator:
         notes.append("spaces are read as separators")
-    if not header and reading.header is None:
+    if not header and options.header is None:
         if titles and 2 * sum(map(bool, titles[-1].cells)) >= width:
             raise InvalidInput(
                 f"line {titles[-1].first_line}, {quoted(_line(titles[-1], separator))}, may be a "
@@ -112,14 +112,14 @@ def find_layout(lines: Sequence[str], is_whole: bool, reading: Reading) -> TextL
                 f"give --no-header. {_ONE_COLUMN if (separator, width) == (',', 2) else ''}".strip()
             )
         notes += _if_numbering(first, rest)
-    if not header and separator == "," and not reading.separator:
+    if not header and separator == "," and not options.separator:
         notes += _if_split_decimals([first, *rest])
     data = rest if header else [first, *rest]
     rows = [record.cells for record in data]
-    if width == 1 and " " in first.cells[0] and not (reading.decimal or reading.separator):
+    if width == 1 and " " in first.cells[0] and not (options.decimal or options.separator):
         _if_split_thousands(data)
-    notation = find_notation(rows, separator if width > 1 else ",", reading.decimal)
-    if notation.mark == "," and not reading.decimal:
+    notation = find_notation(rows, separator if width > 1 else ",", options.decimal)
+    if notation.mark == "," and not options.decimal:
         notes.append("commas are read as decimal marks")
     if rows and (row := summing_row(rows, notation, is_whole=is_whole)) is not None:
         line = data[row]
@@ -210,7 +210,7 @@ def ragged_advice(layout: TextLayout) -> str:
     return f"{advice} {_ONE_COLUMN}" if may_be_one else advice
 
 
-def _separator(lines: Sequence[str], reading: Reading) -> str:
+def _separator(lines: Sequence[str], options: TextOptions) -> str:
     """Choose the separator that gives the most even rows, and the most numbers in them."""
     tables, text = {}, "".join(lines)
     for separator in "\t;|, ":
@@ -229,7 +229,7 @@ def _separator(lines: Sequence[str], reading: Reading) -> str:
     # Either one column, perhaps with decimal commas, or two columns of whole numbers.
     first, *rest = [line for line in lines if line.strip()] or [""]
     named = "," not in first and _is_text(first.strip())
-    return ";" if reading.decimal or (named and any("," not in line for line in rest)) else ","
+    return ";" if options.decimal or (named and any("," not in line for line in rest)) else ","
 
 
 def _is_table(records: Sequence[_Record], separator: str, is_quoted: bool) -> bool:
@@ -305,19 +305,30 @@ def _is_title(record: _Record, later: Sequence[_Record], width: int) -> bool:
     if opening[0] == "#" and following.cells[0].startswith("#") and len(later) > 1:
         return True
     is_sparse = (is_prose and width <= 2) or not all(others) or opening[0] == "#"
-    numbers = (is_numeral(cell) for each in later for cell in each.cells)
-    return is_sparse and names_follow and any(numbers)
+    return is_sparse and names_follow and bool(_atop_numbers(following, later[1:]))
+
+
+def _atop_numbers(first: _Record, rest: Sequence[_Record]) -> list[str]:
+    """Return the cells of a row that are no numbers, in columns where most others are."""
+    return [
+        cell
+        for position, (cell, below) in enumerate(_columns(first, rest))
+        if not is_numeral(cell)
+        and (cell or position)  # An index has no name.
+        and sum(map(is_numeral, below)) > sum(map(_is_text, below))
+    ]
+
+
+def _columns(first: _Record, rest: Sequence[_Record]) -> list[tuple[str, list[str]]]:
+    """Return each cell of a row with some of those below it."""
+    rows = (each.cells for each in rest[: 2 + 10_000 // len(first.cells)])
+    columns = islice(zip_longest(first.cells, *rows, fillvalue=""), len(first.cells))
+    return [(cell, below) for cell, *below in columns]
 
 
 def _is_header(first: _Record, rest: Sequence[_Record]) -> bool:
     """A header has text above columns of numbers."""
-    numbers, atop = sum(map(is_numeral, first.cells)), []
-    rest = rest[: 2 + 10_000 // len(first.cells)]
-    for position, cell in enumerate(first.cells):
-        if not is_numeral(cell) and (cell or position):  # An index has no name.
-            below = Counter(each.cells[position] for each in rest if position < len(each.cells))
-            if sum(n * (is_numeral(each) - _is_text(each)) for each, n in below.items()) > 0:
-                atop.append(cell)
+    numbers, atop = sum(map(is_numeral, first.cells)), _atop_numbers(first, rest)
     strangers = list(filter(_is_text, atop))
     look_mistyped = all(cell[0] in "+-.0123456789" for cell in strangers)
     if strangers and (len(strangers) <= numbers or look_mistyped):
@@ -325,4 +336,12 @@ def _is_header(first: _Record, rest: Sequence[_Record]) -> bool:
             f"line {first.first_line} has {quoted(strangers[0])} among numbers, so it may be a "
             "header or a row with a typo. Give --header, or fix the value."
         )
-    return bool(strangers) or (not numbers and not atop and any(map(_is_text, first.cells)))
+    if numbers or atop or not any(map(_is_text, first.cells)):
+        return bool(strangers)
+    repeated = [cell for cell, below in _columns(first, rest) if cell and cell in below]
+    if 2 * len(repeated) > len(first.cells):
+        raise InvalidInput(
+            f"line {first.first_line} has {quoted(repeated[0])}, which is also a value below it, "
+            "so it may be a header or a row of data. Give --header or --no-header."
+        )
+    return True

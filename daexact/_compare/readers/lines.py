@@ -44,14 +44,14 @@ class TextFile:
                 size += len(line)
             return lines, not self._text.read(1)
 
-    def pieces(self, skipped: int, size: int) -> Iterator[str]:
+    def chunks(self, skipped: int, size: int) -> Iterator[str]:
         """Yield the lines after the first `skipped`, about `size` characters at a time."""
         with self._from_start():
             for _ in range(skipped):
                 self._rest_of_line()
-            while piece := self._text.read(size):
-                piece = _tidied(piece + self._rest_of_line())
-                yield piece if piece.endswith("\n") else piece + "\n"
+            while chunk := self._text.read(size):
+                chunk = _tidied(chunk + self._rest_of_line())
+                yield chunk if chunk.endswith("\n") else chunk + "\n"
 
     def _rest_of_line(self) -> str:
         line = self._text.readline(LINE_CHARACTERS.most + 1)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ class Notation(NamedTuple):
         return f"{start}(?:(?:{several})(?:{fraction})?|{last}(?:{fraction}){alone})"
 
 
+@lru_cache(maxsize=1024)
 def is_numeral(cell: str) -> bool:
     """Say whether a cell is a number in some notation."""
     return bool(_NUMERAL.fullmatch(cell)) or cell.lower().lstrip("+-") in _WORDS
@@ -55,9 +57,10 @@ def find_notation(rows: Sequence[Sequence[str]], separator: str, mark: str | Non
         return Notation(mark, groups=grouping[mark])
     # Semicolons come with decimal commas. Elsewhere only 987 beside 1.234 raises the doubt.
     return Notation(
-        doubts_points=any(
+        doubts_points=separator == ";"
+        or any(
             any("." in cell and _EITHER.fullmatch(cell) for cell in column)
-            and (separator == ";" or any(cell.lstrip("+-").isdigit() for cell in column))
+            and any(cell.lstrip("+-").isdigit() for cell in column)
             for column in zip(*rows, strict=False)
         )
     )

@@ -22,6 +22,7 @@ from daexact._compare.readers.columns import (
     spread,
 )
 from daexact._compare.readers.notation import Notation
+from daexact._exact.widening import TENS
 
 _SHORT = 15
 """A decimal of so many digits, in the floats' normal range, is the one that its float prints as."""
@@ -36,7 +37,7 @@ class NotFloats(Exception):
 def as_floats(cells: pa.Array, notation: Notation) -> Column:
     """Return each number as its nearest float, or raise `NotFloats`."""
     text, rows = np.zeros(len(cells), dtype=bool), None
-    missing = flags(cells.is_null()) if cells.null_count else text.copy()
+    missing = flags(cells.is_null()) if cells.null_count else np.zeros(len(cells), dtype=bool)
     if (single := _single_digits(cells)) is not None:
         return Column(single, missing, text)
     numerals = _with_points(cells.drop_null(), notation)
@@ -60,7 +61,9 @@ def as_floats(cells: pa.Array, notation: Notation) -> Column:
         digits = None if digits is None else spread(digits, rows, len(cells))
     if truths is not None:
         values[truths] = 1
-    return Column(values, missing | np.isnan(values), text, digits)
+    if (gaps := np.isnan(values)).any():
+        missing |= gaps
+    return Column(values, missing, text, digits)
 
 
 def as_exact(cells: pa.Array, notation: Notation, name: str) -> Column:
@@ -85,12 +88,11 @@ def as_coded(columns: list[pa.Array]) -> CodedText:
 
 def _single_digits(cells: pa.Array) -> NDArray[np.int8] | None:
     """Thousands of models' predictions take an eighth of the memory as bytes, and no parsing."""
-    offsets = np.frombuffer(cells.buffers()[1] or bytes(8), np.int64)[cells.offset :]
-    if cells.null_count or len(cells) == 0 or offsets[len(cells)] - offsets[0] != len(cells):
+    data, offsets = _bytes(cells)
+    if cells.null_count or not 0 < len(cells) == len(data) or (np.diff(offsets) != 1).any():
         return None
-    digits = np.frombuffer(cells.buffers()[2], np.uint8, len(cells), offsets[0]) - ord("0")
-    are_single = (np.diff(offsets[: len(cells) + 1]) == 1).all()
-    return digits.view(np.int8) if are_single and digits.max() <= 9 else None
+    digits = data - ord("0")
+    return digits.view(np.int8) if digits.max() <= 9 else None
 
 
 def _matches(cells: pa.Array, pattern: str) -> pa.Array:
@@ -101,7 +103,7 @@ def _with_points(cells: pa.Array, notation: Notation) -> pa.Array:
     """Make the point the decimal mark. One that is not, or may not be, becomes two dashes."""
     if notation.mark == ",":
         return pc.replace_substring(pc.replace_substring(cells, ".", "--"), ",", ".")
-    if notation.doubts_points:
+    if notation.doubts_points and ord(".") in _bytes(cells)[0]:
         return pc.replace_substring_regex(cells, r"^\s*([-+]?[1-9]\d?\d?)\.(\d{3})\s*$", r"\1--\2")
     return cells
 
@@ -117,11 +119,17 @@ def _plain(cells: pa.Array, notation: Notation) -> pa.Array:
 
 def _long_digits(numerals: pa.Array, floats: pa.Array) -> NDArray[np.uint64] | None:
     """Return the significant digits of each number that its float does not print as, and else 0."""
-    lengths, sizes = unpacked(pc.binary_length(numerals)), np.abs(unpacked(floats))
+    data, offsets = _bytes(numerals)
+    lengths = np.diff(offsets)
+    if lengths.max(initial=0) <= _SHORT and data.max(initial=0) <= ord("9"):  # No exponents.
+        return None
+    sizes = np.abs(unpacked(floats))
     is_extreme = ((sizes < 1e-300) | (sizes > 1e300)) & (lengths >= len("1e301"))
     if is_extreme.any() and flags(_matches(_where(numerals, is_extreme), "[^e]*[1-9].*")).any():
         raise NotFloats
     if not (is_long := (lengths > _SHORT) & ~is_extreme & ~np.isnan(sizes)).any():
+        return None
+    if not (is_long := is_long & ~_surely_printed(numerals, sizes)).any():
         return None
     given, printed = _where(numerals, is_long), _where(floats, is_long).cast(numerals.type)
     differs = pc.not_equal(given, printed)
@@ -133,6 +141,47 @@ def _long_digits(numerals: pa.Array, floats: pa.Array) -> NDArray[np.uint64] | N
     if unpacked(pc.binary_length(given)).max() > _MOST_DIGITS:
         raise NotFloats
     return spread(unpacked(given.cast(pa.uint64())), rows, len(numerals))
+
+
+@np.errstate(all="ignore")
+def _surely_printed(numerals: pa.Array, sizes: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Find most numerals that are just how their floats print, far quicker than by printing.
+
+    In units of its last place, such a numeral is within 1/2 of its float, and no multiple of ten,
+    which would be shorter, rounds to that float. The errors here are under 10^-12 of a unit.
+    """
+    data, offsets = _bytes(numerals)
+    points = unpacked(pc.find_substring(numerals, "."))
+    places = np.diff(offsets) - points - 1
+    is_plain = (points >= 0) & (places >= 2) & (places < len(TENS))
+    is_plain[offsets.searchsorted(np.flatnonzero(data > ord("9")), "right") - 1] = False
+    scale = TENS.take(places, mode="clip")
+    tens, last = (data.take(offsets[1:] - back, mode="clip") - ord("0") for back in (2, 1))
+    # Dekker's product, which is exact as the sum of two floats.
+    product, (a, b), (c, d) = sizes * scale, _halves(sizes), _halves(scale)
+    rest = a * c - product + a * d + b * c + b * d
+    # The numeral rounds to the float, so it is near enough to be known by two digits.
+    whole = product.astype(np.int64) - (10 * tens + last)
+    miss = whole - (whole + 50) // 100 * 100 + (product - np.trunc(product)) + rest
+    reach = (sizes.view(np.int64) + 1).view(np.float64) - sizes
+    is_shortest = 5 - abs(last + miss - 5) > reach * scale / 2 + 1e-6
+    found: NDArray[np.bool_] = is_plain & is_shortest & (abs(miss) < 0.5 - 1e-6)
+    return found
+
+
+def _halves(values: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Split floats into two parts of 26 bits, whose products are exact."""
+    large = values * (2**27 + 1)
+    high = large - (large - values)
+    return high, values - high
+
+
+def _bytes(cells: pa.Array) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    """Return the cells' bytes, and where each cell starts and the last one ends."""
+    _, starts, data = cells.buffers()
+    offsets = np.frombuffer(starts or bytes(8), np.int64)[cells.offset :][: len(cells) + 1]
+    used = np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]]
+    return used, offsets - offsets[0] if offsets[0] else offsets
 
 
 def _significant(numerals: pa.Array) -> pa.Array:

@@ -18,7 +18,7 @@ import numpy as np
 
 from daexact._compare.readers.columns import Sample
 from daexact._compare.readers.frames import FrameSample
-from daexact._compare.readers.layout import Reading
+from daexact._compare.readers.layout import TextOptions
 from daexact._compare.readers.lines import TextFile, reading_faults
 from daexact._storage import as_path
 from daexact.errors import InvalidInput, located
@@ -42,16 +42,16 @@ _OTHER_FORMATS = (
 
 
 @contextmanager
-def opened(data: object, role: str, reading: Reading) -> Iterator[Sample]:
+def opened(data: object, role: str, options: TextOptions) -> Iterator[Sample]:
     """Open a path or wrap an object. Messages call a file by its path, and the rest by `role`."""
     if not isinstance(data, str | os.PathLike):
         yield FrameSample(data, role)
         return
     with ExitStack() as stack:
-        yield _file(as_path(data), reading, stack)
+        yield _file(as_path(data), options, stack)
 
 
-def _file(path: Path, reading: Reading, stack: ExitStack) -> Sample:
+def _file(path: Path, options: TextOptions, stack: ExitStack) -> Sample:
     with located(path), reading_faults():
         stored: IO[bytes] = stack.enter_context(path.open("rb"))
         if not stored.seekable():  # A pipe. The copy has no name, and so cannot be left behind.
@@ -75,7 +75,7 @@ def _file(path: Path, reading: Reading, stack: ExitStack) -> Sample:
         return columnar_sample(stream, str(path), is_parquet=start.startswith(b"PAR1"))
     from daexact._compare.readers.text import TextSample
 
-    return TextSample(TextFile(stream, stored, reading.encoding), str(path), reading)
+    return TextSample(TextFile(stream, stored, options.encoding), str(path), options)
 
 
 def _array(stream: IO[bytes]) -> Any:

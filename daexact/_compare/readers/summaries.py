@@ -11,10 +11,12 @@ from daexact._compare.readers.notation import Notation, is_numeral
 
 _Table: TypeAlias = Sequence[Sequence[str]]
 
-_WORDS = (
-    "(?:grand |sub-?)?totals?|sum|mean|average|avg|median|summe|(?:ins)?gesamt(?:summe|ergebnis)?"
-    "|mittelwert|totale|totaal|somme|moyenne|suma|summa|итого|всего|合計|合计|总计"
+_SUMS = (
+    "(?:grand |sub-?)?totals?|sum|summe|(?:ins)?gesamt(?:summe|ergebnis)?|totale|totaal|somme"
+    "|suma|summa|итого|всего|合計|合计|总计"
 )
+_WORDS = f"{_SUMS}|mean|average|avg|median|mittelwert|moyenne"
+_SUM_LABEL = re.compile(rf"(?:{_SUMS})\s*:?", re.IGNORECASE)
 _LABEL = re.compile(rf"(?:{_WORDS})\s*:?|(?:grand )?totals?\b.*", re.IGNORECASE)
 _HINT = re.compile(rf"\b(?:{_WORDS}|all|overall)\b", re.IGNORECASE)
 _COLUMNS_SEEN = 50
@@ -22,8 +24,10 @@ _COLUMNS_SEEN = 50
 
 def is_labelled_summary(last: Sequence[str], others: _Table) -> bool:
     """Say whether a file's last row calls itself a summary, in a word that no other row uses."""
+    # After other cells, "Average" is far likelier a rating, and "Total Care" a name.
+    first = next((j for j, cell in enumerate(last) if cell), 0)
     return any(map(is_numeral, last)) and any(
-        _LABEL.fullmatch(cell)
+        (_LABEL if j == first else _SUM_LABEL).fullmatch(cell)
         and not any(_LABEL.fullmatch(row[j]) for row in others if j < len(row))
         for j, cell in enumerate(last)
     )
@@ -60,7 +64,9 @@ def _are_sums(column: Sequence[float], marked: set[int], *, addends: int) -> boo
     everything, most = [value for run in runs for value in run], 0
     for place, index in enumerate(sorted(marked)):
         choices = (runs[place], runs[place + 1], everything)
-        sizes = [len(run) for run in choices if run and math.isclose(sum(run), column[index])]
+        total = column[index]
+        sums = (run for run in choices if run and math.isclose(sum(run), total))
+        sizes = [sum(not math.isclose(total + value, total) for value in run) for run in sums]
         if not sizes:
             return False
         most = max(most, *sizes)

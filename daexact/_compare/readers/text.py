@@ -17,7 +17,7 @@ from numpy.typing import DTypeLike, NDArray
 from daexact._budget import progress
 from daexact._compare.readers.arrow import joined
 from daexact._compare.readers.columns import CodedText, Column, Sample
-from daexact._compare.readers.layout import SUMMARY_FAULT, Reading, find_layout, ragged_advice
+from daexact._compare.readers.layout import SUMMARY_FAULT, TextOptions, find_layout, ragged_advice
 from daexact._compare.readers.lines import TextFile, evenly_spaced
 from daexact._compare.readers.notation import is_numeral
 from daexact._compare.readers.numerals import NotFloats, as_coded, as_exact, as_floats
@@ -28,7 +28,8 @@ from daexact.limits import COLUMNS, LINE_CHARACTERS
 
 T = TypeVar("T")
 
-_PIECE, _PIECE_PER_COLUMN = 1 << 20, 1_000
+_CHUNK, _CHUNK_PER_COLUMN = 1 << 20, 1_000
+_LARGE_BLOCK = 1 << 24
 _STACKED_CELLS = 30_000
 """Short columns are converted together, as one array of about this length."""
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
@@ -37,20 +38,20 @@ _OPEN_QUOTE = f"has a quote that is not closed. {_QUOTE_ADVICE}"
 _STRAY_QUOTE = f"has a quote that would join several rows into one. {_QUOTE_ADVICE}"
 
 
-class _Piece(NamedTuple):
+class _Chunk(NamedTuple):
     number: int
     text: str
 
 
 class _BadLine(Exception):
-    """A piece, a place in it, and what is wrong with the line there."""
+    """A chunk, a place in it, and what is wrong with the line there."""
 
 
 class TextSample(Sample):
-    def __init__(self, file: TextFile, place: str, reading: Reading) -> None:
+    def __init__(self, file: TextFile, place: str, options: TextOptions) -> None:
         self._file, self.place = file, place
         with located(place):
-            self._layout = layout = find_layout(*file.head(), reading)
+            self._layout = layout = find_layout(*file.head(), options)
         self.names, self.width, self.notes = layout.names, layout.width, layout.notes
         COLUMNS.enforce(self.width, place)
         self._keys = list(map(str, range(self.width)))
@@ -66,9 +67,9 @@ class TextSample(Sample):
             starts = range(0, len(columns), depth)
             return [self._floats(columns[start : start + depth]) for start in starts]
 
-        pieces, columns = self._each_piece(positions, convert), []
+        chunks, columns = self._each_chunk(positions, convert), []
         for stack in stacks:
-            parts = [piece.pop(0) for piece in pieces]
+            parts = [chunk.pop(0) for chunk in chunks]
             if len(floats := [part for part in parts if part is not None]) == len(parts):
                 columns += _unstacked(floats, len(stack))
             else:
@@ -100,32 +101,34 @@ class TextSample(Sample):
         return as_exact(cells, self._layout.notation, f"{self.place}: column {position + 1}, value")
 
     def _cells(self, positions: Sequence[int]) -> list[pa.Array]:
-        pieces = self._each_piece(positions, list)
+        chunks = self._each_chunk(positions, list)
         return [
             parts[0] if len(parts) == 1 else pa.concat_arrays(parts)
-            for parts in zip(*pieces, strict=True)
+            for parts in zip(*chunks, strict=True)
         ]
 
     @cached_property
     def _start(self) -> list[pa.Array]:
-        """Every column of the first piece, which is the whole of a small file."""
-        with self._explained(), closing(self._pieces()) as pieces:
-            columns = self._parsed(next(pieces), range(self.width))
-            self._has_more = next(pieces, None) is not None
+        """Every column of the first chunk, which is the whole of a small file."""
+        with self._explained(), closing(self._chunks()) as chunks:
+            columns = self._parsed(next(chunks), range(self.width))
+            self._has_more = next(chunks, None) is not None
             return columns
 
-    def _each_piece(self, positions: Sequence[int], work: Callable[[list[pa.Array]], T]) -> list[T]:
+    def _each_chunk(self, positions: Sequence[int], work: Callable[[list[pa.Array]], T]) -> list[T]:
         results = [work([self._start[position] for position in positions])]
         if self._has_more and positions:
+            # Once a large block is freed, glibc reuses smaller ones, and spares their page faults.
+            np.empty(_LARGE_BLOCK, np.uint8)
             with self._explained(), progress(f"Reading {self.place}", self._file.size) as advance:
-                pieces, done = islice(self._pieces(), 1, None), 0
-                for result in map_in_order(lambda p: work(self._parsed(p, positions)), pieces):
+                chunks, done = islice(self._chunks(), 1, None), 0
+                for result in map_in_order(lambda p: work(self._parsed(p, positions)), chunks):
                     results.append(result)
                     advance(-done + (done := self._file.place))
         return results
 
-    def _parsed(self, piece: _Piece, positions: Sequence[int]) -> list[pa.Array]:
-        text, separator, ragged = piece.text, self._layout.separator, []
+    def _parsed(self, chunk: _Chunk, positions: Sequence[int]) -> list[pa.Array]:
+        text, separator, ragged = chunk.text, self._layout.separator, []
 
         def judge(row: pyarrow.csv.InvalidRow) -> str:
             if not row.text.strip(f" \t{separator}"):
@@ -134,7 +137,7 @@ class TextSample(Sample):
             return "error"
 
         keys = [self._keys[position] for position in positions]
-        data = (text or "\n").encode()  # Arrow refuses a piece with no line in it.
+        data = (text or "\n").encode()  # Arrow refuses a chunk with no line in it.
         try:
             table = pyarrow.csv.read_csv(
                 pa.py_buffer(data),
@@ -158,31 +161,40 @@ class TextSample(Sample):
         except pa.ArrowInvalid as error:
             if not ragged:
                 raise InvalidInput(f"cannot be read: {error}.") from None
+            if (trimmed := self._trimmed(text)) != text:
+                return self._parsed(chunk._replace(text=trimmed), positions)
             fault = (
                 f"does not have {self.width} value{'s' * (self.width > 1)} separated by "
                 f"{quoted(separator)}. {ragged_advice(self._layout)}"
             )
-            raise _BadLine(piece, max(0, f"\n{text}\n".find(f"\n{ragged[0]}\n")), fault) from None
+            raise _BadLine(chunk, max(0, f"\n{text}\n".find(f"\n{ragged[0]}\n")), fault) from None
         return [joined(table.column(key)) for key in keys]
 
-    def _pieces(self) -> Generator[_Piece, None, None]:
-        """Yield the rows, some at a time, in one piece at least. No cell spans two pieces."""
-        texts, count, last = self._texts(), 0, _Piece(0, "")
+    def _trimmed(self, text: str) -> str:
+        """Drop the empty cells that some rows have after the last column."""
+        separator = re.escape(self._layout.separator)
+        cell = f"(?:{_QUOTED.pattern})?+[^{separator}\n]*+"
+        row = f"((?:{cell}{separator}){{{self.width - 1}}}{cell}){separator}++\n"
+        return re.sub(f"{row}|(?:{cell}{separator})*+{cell}\n", _kept_cells, text)
+
+    def _chunks(self) -> Generator[_Chunk, None, None]:
+        """Yield the rows, some at a time, in one chunk at least. No cell spans two chunks."""
+        texts, count, last = self._texts(), 0, _Chunk(0, "")
         blanks = f" \t\n{self._layout.separator}"
         for text in texts:
             start, at = count, 0 if '"' in text else len(text)
             while (at := self._one_line_cells.match(text, at).end()) < len(text):  # type: ignore[union-attr]
                 while not (cell := _QUOTED.match(text, at)):
                     if len(text) - at > LINE_CHARACTERS.most or not (more := next(texts, "")):
-                        raise _BadLine(_Piece(start, text), at, _OPEN_QUOTE)
+                        raise _BadLine(_Chunk(start, text), at, _OPEN_QUOTE)
                     text, count = text + more, count + 1
                 if self._swallows_rows(text, cell):
-                    raise _BadLine(_Piece(start, text), at, _STRAY_QUOTE)
+                    raise _BadLine(_Chunk(start, text), at, _STRAY_QUOTE)
                 at = cell.end()
-            yield _Piece(start, text)
+            yield _Chunk(start, text)
             count += 1
             if re.search(f"[^{re.escape(blanks)}]", text):
-                last = _Piece(start, text)
+                last = _Chunk(start, text)
         if count == 0:
             yield last
         text = last.text.rstrip(blanks)
@@ -193,11 +205,11 @@ class TextSample(Sample):
 
     def _texts(self) -> Iterator[str]:
         layout, separator = self._layout, self._layout.separator
-        for text in self._file.pieces(layout.skipped, max(_PIECE, _PIECE_PER_COLUMN * self.width)):
+        for text in self._file.chunks(layout.skipped, max(_CHUNK, _CHUNK_PER_COLUMN * self.width)):
             if layout.is_aligned:
                 yield evenly_spaced(text)
             elif '"' in text and separator != " ":
-                yield text.replace(f'{separator} "', f'{separator}"')
+                yield re.sub(f'(?<={re.escape(separator)}) +"', '"', text) if ' "' in text else text
             else:
                 yield text
 
@@ -226,8 +238,12 @@ class TextSample(Sample):
                 raise InvalidInput(f"line {before + 1:,}, {quoted(line)}, {fault}") from None
 
 
+def _kept_cells(row: re.Match[str]) -> str:
+    return row[0] if row[1] is None else f"{row[1]}\n"
+
+
 def _unstacked(parts: Sequence[Column], depth: int) -> list[Column]:
-    """Return the columns of a stack, given its cells in each piece, one column after another."""
+    """Return the columns of a stack, given its cells in each chunk, one column after another."""
 
     length = sum(len(part.values) for part in parts) // depth
 
