@@ -26,7 +26,7 @@ _REPAIRED = 0.15
 _IMITATION = 0.25
 """How often a case starts from a better one, and not from itself."""
 _JITTER, _JITTERED_COPIES = 3e-13, 6
-_MOVING_COST, _STEP_COST = 250_000, 25_000
+_DRAWING_COST, _MOVING_COST, _STEP_COST = 500, 250_000, 50_000
 
 
 class Climb:
@@ -42,7 +42,7 @@ class Climb:
         drawn = [needs.furnished(pick, each) for each in _starts(needs.recipe, points, rows)]
         self._like, self.cases = drawn[0], self._with_repairs(Batch.of(drawn))
         self._mover = Mover(needs, self.generator, self.cases)
-        self.work = self.tried = 0
+        self.work, self.tried = _DRAWING_COST * self.cases.entries, 0
 
     def _with_repairs(self, cases: Batch) -> Batch:
         chance = _REPAIRED * self.needs.fitter.is_demanding

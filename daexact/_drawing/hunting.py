@@ -40,9 +40,10 @@ _MORE_SOURCES = (0, 1, 2, 4, 11)
 _MOST_SHAPES = 24
 _ROUNDS = ((0.1, 4), (0.3, 30), (0.6, 100), (1, 400))
 """For each round, the share of the work done at its end, and the most steps of a climb."""
-_CHECKING_COST = 1_500_000
+_CHECKING_COST = 15_000
+"""What an exact check costs, for each part of the claim and each domain."""
 _MOST_FALSE_LEADS = 3
-_HAIR, _MOST_TIGHT = 1e-9, 40
+_HAIR, _MOST_TIGHT = 1e-9, 20
 _AT_ONCE = 128
 
 
@@ -87,6 +88,7 @@ class Hunt:
         self._is_k_free = claim.is_about_any_sources and sources is claim.universe.sources is None
         self._seen: dict[Verdict | None, tuple[Sighting, Needs | None]] = {}
         self._aims, self._narrowed = cache(_aims_for), cache(Needs.narrowed)
+        self._parts = sum(1 for _ in core.walk(*claim.expressions))
         self._covered: list[_Shape] = []
         self._work = self._scored = self._checked = self._climbs = 0
         self.has_skipped = False
@@ -177,7 +179,7 @@ class Hunt:
     def _climb(self, shape: _Shape, wanted: Verdict, allowed: float, steps: int) -> None:
         checkpoint()
         needs, points, rows, _ = shape
-        climb = Climb(needs, points, rows, self._climbs)
+        climb, before = Climb(needs, points, rows, self._climbs), self._scored + self._checked
         try:
             climb.begin(self._ways(needs, wanted))
             self._follow(climb, wanted, allowed, steps)
@@ -187,7 +189,7 @@ class Hunt:
         finally:
             self._work += climb.work
             self._scored += climb.tried
-            self._covered += [shape] * (climb.work > 0)
+            self._covered += [shape] * (self._scored + self._checked > before)
 
     def _follow(self, climb: Climb, wanted: Verdict, allowed: float, steps: int) -> None:
         false_leads = 0
@@ -223,7 +225,7 @@ class Hunt:
         verdict = small.verdict(self.claim, setting)
         self._seen.setdefault(verdict, (Sighting(small, setting), climb.needs))
         self._checked += verdict is not None
-        climb.work += _CHECKING_COST
+        climb.work += _CHECKING_COST * self._parts * len(small.masses)
 
     def _proposed(
         self, verdict: Verdict, kind: Needs, setting: Setting, first: SmallCase, cases: Candidates

@@ -177,7 +177,8 @@ class Climbed(NamedTuple):
     losses: Sequence[Loss]
 
     def __str__(self) -> str:
-        sizes = f"up to {counted(self.most_points, 'point')} and {self.most_members} in the class"
+        members = f"{self.most_members} hypothes{'is' if self.most_members == 1 else 'es'}"
+        sizes = f"up to {counted(self.most_points, 'point')} and {members}"
         if self.sources:
             sizes += f", with {_either(self.sources)} sources"
         counts = sorted(filter(None, (loss.label_set.count for loss in self.losses)))

@@ -88,7 +88,7 @@ def test_a_search_is_repeatable():
 def test_rounding_refutes_no_tight_bound(briefly, claim):
     hunt = Hunt(*read_claim(claim))
     assert hunt.run() is None and not hunt.is_vacuous
-    assert hunt.tried.scored > 10_000 and hunt.tried.checked > 0
+    assert hunt.tried.scored > 5_000 and hunt.tried.checked > 0
 
 
 @pytest.mark.parametrize(
