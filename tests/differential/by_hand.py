@@ -42,6 +42,7 @@ TRUE_BY_HAND = [
     ("two", "law(sqrt(4*P0(x)**2) for x in P0) == law(1 for x in P1)"),
     ("two", "bayes(0) == 1/6 and bayes(1) == 0 and drift(0, 1) == 7/12 and drift(1, 0) == 1/6"),
     ("two", "min_risk(0) == 1/6 and min_risk(K) == 1/4"),
+    ("two", "share(g) = mean(g(x) for x in P0); share(1) == 1 and share(f0) == 2/3"),
     ("two", "kl == log(2) == renyi(3) == renyi(1/2, P0, P1) and chi2 == 1"),
     ("two", "kl(1, 0) == chi2(1, 0) == renyi(2, 1, 0) == kl(D0, D1) == inf"),
     ("two", "hellinger == sqrt(1 - sqrt(1/2)) and js == 3*log(4/3)/4"),

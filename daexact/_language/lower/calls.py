@@ -73,6 +73,10 @@ class CallLowering(SortChecking):
             return self._risk(node, family, self._domain_of(head), arguments)
         if family or self.names.is_own(name) or isinstance(head, tree.Index):
             if not isinstance(called := self.item(head), Macro):
+                is_constant = isinstance(called, Term) and isinstance(called.value, Const)
+                kinds = list(map(self.kind_named, arguments))
+                if is_constant and self._macros and kinds == [Kind.POINT]:
+                    called = self.expect(head, Kind.FUNCTION, called)  # As in share(0) for g(x).
                 return self._applied(node, called, arguments)
             if len(arguments) != len(called.definition.parameters):
                 raise invalid(node, "has the wrong number of arguments.")
