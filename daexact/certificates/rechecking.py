@@ -9,6 +9,7 @@ from daexact._budget import counted_off
 from daexact._check.check import checked
 from daexact._display.blocks import Block, Paragraph
 from daexact._language.claim import Claim
+from daexact._language.names import is_builtin
 from daexact._model.case_reader import loads
 from daexact._verdicts.judgement import Judgement
 from daexact._verdicts.reach import EveryCase, NoCase
@@ -94,10 +95,21 @@ def judged(
             frozenset(s.items()) for s in own.settings
         }:
             raise Rejected("it is for other values of the constants")
+        if claim is not None and not constants:
+            _require_no_narrower(wanted)
         with located(place):
             return judge(certificate)
     except (Rejected, Outside) as reason:
         return Recheck(Verdict.UNKNOWN, wanted.scope(NoCase()), str(reason))
+
+
+def _require_no_narrower(wanted: Conjecture) -> None:
+    """A certificate may supply the constants that a claim lacks, but not fix what has a meaning."""
+    for name in wanted.claim.constants:
+        if name in wanted.claim.unknowns or is_builtin(name):
+            raise Rejected(
+                f"it gives {name} a value, and the claim does not. If that is meant, add --set"
+            )
 
 
 def _meaning(claim: Claim) -> object:

@@ -122,6 +122,21 @@ def test_a_proof_does_not_serve_other_constants_or_losses():
     assert not dx.recheck(replace(dx.prove("R0(h) <= 1").certificate, beta=Fraction(1)))
 
 
+@pytest.mark.parametrize(
+    ("claim", "constants"),
+    [
+        ("kl <= tv", {"kl": 0}),
+        ("K <= 1", {"K": 1}),
+        ("a = real(0, 1); a <= 1/2", {"a": [0, "1/2"]}),
+        ("a = weights(domains); a[0] <= a[1]", {"a": [0, 1]}),
+    ],
+)
+def test_a_certificate_cannot_narrow_the_claim_that_it_is_held_to(claim, constants):
+    certificate = dx.prove(claim, constants=constants).certificate
+    assert recheck(certificate) and recheck(certificate, claim, constants=constants)
+    assert "a value, and the claim does not" in recheck(certificate, claim).reason
+
+
 def test_one_case_cannot_use_what_another_assumes():
     contents = dx.prove("hdh <= tv").certificate.to_json()
     first, second = contents["proofs"][0][0]["cases"]
