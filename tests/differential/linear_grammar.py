@@ -15,13 +15,18 @@ _WEIGHTS = {1: (["1/4", "3/4"], [0, 1]), 2: (["1/5", "2/5", "2/5"], ["1/2", 0, "
 
 
 def random_linear_claim(seed):
-    """Return a claim and the values of its constants."""
+    """Return a claim and the values of its constants. The least value of any `C` is sought."""
     rng = random.Random(f"linear {seed}")
     sources = rng.choice((1, 1, 2))
     writer = rng.choice((_Wider, _Wider, _WiderOnSamples))(rng, sources, False, False)
     lines = [f"t = real({rng.choice(_RANGES)})", "wt = weights(domains)"]
     lines += ["gap(u, j, k) = R[j](u) - R[k](u)"]
-    lines = without_unused(lines, writer.claim().replace("; ", "\n"))
+    if rng.random() < 0.15:
+        shape = rng.choice(("{} <= C*({})", "{} < C*({}) + 1/2", "{} <= ({})/2 + C"))
+        own = f"{writer.premise()}\n{shape.format(*writer.inequality())}"
+    else:
+        own = writer.claim().replace("; ", "\n")
+    lines = without_unused(lines, own)
     stated = [rng.choice(_SETTINGS), f"sources={sources}" * (rng.random() < 0.7)]
     text = "\n".join([*(f"setting({each})" for each in stated if each), *lines])
     given = {"c": rng.choice((1, 2))} if re.search(r"real\((0, c|c, 3)\)", text) else {}

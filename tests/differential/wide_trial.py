@@ -21,19 +21,26 @@ _SPAN = re.compile(r"for every (\w+)(?: ≥ ([-\d/]+))?(?: and)?(?: ≤ ([-\d/]+
 def run_wide_trial(seed, *, timeout=1, cases=12):
     text, constants = random_linear_claim(seed)
     trial = Trial(seed, text, is_decidable=False)
-    decision = dx.prove(text, constants=constants, timeout=timeout)
+    least = "C" if "C" in text else None
+    decision = dx.prove(text, constants=constants, least=least, timeout=timeout)
     trial.outcome = f"{decision.verdict} (wider forms)"
     if "triangle" in text:
         text = re.sub(r"\bhdh\b", "disc", text)
-    if decision.check is not None:
-        found = twin.check(text, plain_case(decision.check.case), constants)
-        agreed = found in (decision.verdict, *twin.NO_OPINION)
-        trial.require(agreed, f"prove says {decision.verdict}, and the twin {found} on its case")
-    if decision.verdict == "proved":
+    if (check := decision.check) is not None:
+        sought = {least: check.setting[least]} if least else {}
+        found = twin.check(text, plain_case(check.case), constants | sought)
+        agreed = found in (check.verdict, *twin.NO_OPINION)
+        trial.require(agreed, f"prove says {check.verdict}, and the twin {found} on its case")
+    rng = random.Random(f"wide trial {seed}")
+    if least and not decision:
+        return trial
+    if least:
+        step = Fraction(rng.choice(("1/1000", "1/4", 100, *[0] * bool(decision.attained))))
+        constants[least] = -step if decision.least is None else decision.least + step
+    elif decision:
         saved = dx.Certificate.from_json(decision.certificate.to_json())
         again = dx.recheck(saved, trial.text, constants=constants)
         trial.require(again.scope == decision.scope, f"recheck has the scope {again.scope!r}")
-    rng = random.Random(f"wide trial {seed}")
     for fault in wide_scope_faults(text, constants, decision, rng, cases):
         trial.require(False, fault)
     return trial
