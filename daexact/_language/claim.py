@@ -46,6 +46,8 @@ class Claim:
     own_names: frozenset[str]
     unknowns: Mapping[str, Expr | None] = field(compare=False)
     written: Mapping[Expr, tree.Node] = field(compare=False, repr=False)
+    is_sampled: bool = False
+    """Whether a case needs samples or their sizes, even where a value such as 0 cancels them."""
 
     @cached_property
     def expressions(self) -> tuple[Expr, ...]:
@@ -56,11 +58,6 @@ class Claim:
     def uses(self) -> frozenset[str]:
         """The names of all the primitives and built-ins in it."""
         return frozenset[str]().union(*(part.uses for part in self.expressions))
-
-    @property
-    def is_sampled(self) -> bool:
-        """Whether the claim speaks of samples or their sizes."""
-        return not self.uses.isdisjoint(("drawn", "size"))
 
     @property
     def is_about_any_sources(self) -> bool:
@@ -151,5 +148,6 @@ def _compiled(
         compiler.unknowns,
         lowering.written,
     )
+    claim = replace(claim, is_sampled=not claim.uses.isdisjoint(("drawn", "size")))
     needs_source = claim.is_about_any_sources and claim.domain_count == 1
     return replace(claim, domain_count=2) if needs_source else claim

@@ -48,6 +48,7 @@ def short_hunts(monkeypatch):
         ("setting(triangle=2); R0(h) <= 2*R0(g) + 2*R0(h, g) + hdh", None, "2-triangle", True),
         (ERM.format(2), None, "any one sample", False),
         ("assume(n1 >= 10); Rhat1(h) <= n1/10", None, "any one sample", False),
+        ("assume(tv > 0); R0(h) <= 1 + a*Rhat1(h)", {"a": 0}, "any one sample", False),
         ("assume(h == g); Rhat1(h) == Rhat1(g)", None, "any one sample", False),
     ],
 )
@@ -71,6 +72,8 @@ def test_a_proof_names_what_it_covers(claim, constants, words, is_metric):
         ('setting(labels="any"); R0(h) <= R1(h) + lambda_star + hdh/2', None),
         (ERM.format(1.5), None),
         ("n1 <= 7", None),
+        ("R0(h) <= a*Rhat1(h)", {"a": [0, 1]}),
+        ("R0(h) <= (n1 > 0)/2", None),
         ("Rhat1(h) <= 100*R1(h)", None),
     ],
 )
