@@ -80,7 +80,7 @@ class Plan:
     @cached_property
     def least_of(self) -> Expr | None:
         """An irrational term whose least value settles the loop, if there is one."""
-        if self.entries_per_step == _ENTRIES_PER_STEP or "inf" in self.body.uses:
+        if self.entries_per_step == _ENTRIES_PER_STEP:
             return None
         match self.reducer, self.body:
             case "all", core.Op("<" | "<=", (left, right)):

@@ -156,6 +156,9 @@ def raised(x: Ratios, exponent: int) -> Ratios:
         return divided(Ratios.of(Fraction(1)), raised(x, -exponent))
     if exponent < 2:
         return x if exponent else Ratios.over(np.ones((1,) * len(x.shape), dtype=np.int64))
+    largest = max(x.tops.tightened().bound, x.bottoms.tightened().bound)
+    limits.POWER_BITS.enforce((largest.bit_length() - 1) * exponent, "A power")
+    exponent = exponent if largest > 1 else 2 + exponent % 2  # Powers of 0, 1 and -1 repeat.
     half = raised(multiplied(x, x), exponent // 2)
     return multiplied(half, x) if exponent % 2 else half
 

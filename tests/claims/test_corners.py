@@ -22,8 +22,8 @@ def line(points):
 
 @pytest.mark.parametrize("factor", ["inf", "kl", "(1 + chi2)"])
 def test_an_infinite_factor_does_not_cancel(factor):
-    check = dx.check(f"{factor}*(R0(h) - 4/7) <= {factor}*(R0(h) - 5/7)", line(200))
-    assert check.verdict == "refuted"
+    claim = f"all({factor}*(R0(g) - 4/7) <= {factor}*(R0(g) - 5/7) for g in H)"
+    assert dx.check(claim, line(200)).verdict == "refuted"
 
 
 def test_a_factor_that_is_finite_here_leaves_the_shortcut():
@@ -45,6 +45,8 @@ NONE = "law(h(x) for x in P0 if P0(x) > 2)"
         ("sum(inf*(k - 1/2) for k in domains) == 0", "inf is taken from inf"),
         ("inf*(tv - tv) == 0", "multiplied by 0"),
         ("(inf + tv)*(0 if tv > 0 else inf) == 0", "multiplied by 0"),
+        ("(0 if tv > 0 else inf)*(inf + tv) == 0", "multiplied by 0"),
+        ("a = weights(sources); all(a[k] >= 0 for k in domains)", "none of the sources"),
         ("(inf + tv)/inf == 0", "divided by inf"),
         ("tv**inf == 0", "exponent is infinite"),
         ("(tv - tv)**(-1/2) == 0", "divisor is zero"),
@@ -55,7 +57,7 @@ NONE = "law(h(x) for x in P0 if P0(x) > 2)"
     ],
 )
 def test_what_has_no_value(claim, reason, six_points):
-    check = dx.check(claim, six_points)
+    check = dx.check(claim, six_points, constants={"a": [1]} if "weights" in claim else {})
     assert check.verdict == "unknown" and reason in check.finding.reason
 
 
@@ -65,11 +67,24 @@ def test_what_has_no_value(claim, reason, six_points):
         "renyi(sum(2*P0(x) for x in X)) == renyi(2)",
         "mean(v for v in law(inf if h(x) == 2 else 3 for x in P0)) == 3",
         "R0(h) <= (2*\n1)",
+        "all(tv(P0*P1(x), 0*P0) == P1(x) and P0*P1(x) <= P0*P1(x)*2 for x in X)",
+        "all(tv(P0*(P1(x) + P0(z)), 0*P0) == P1(x) + P0(z) for x in X for z in X)",
+        "all(mean(v for v in law(y + c for x, y in D0)) == c + R0(0) for c in Y)",
         "setting(labels=any); tv > 0",
     ],
 )
 def test_what_holds(claim, six_points):
     assert dx.check(claim, six_points)
+
+
+def test_an_index_that_is_given_must_be_a_domain(six_points):
+    assert dx.check("R[c](h) >= 0", six_points, constants={"c": 2}).verdict == "unknown"
+
+
+def test_a_huge_power_is_refused_before_it_is_tried(six_points):
+    with pytest.raises(dx.InvalidInput, match=r"A power needs .*e\+100 bits"):
+        dx.check("R0(h)**(10**100) <= 1", six_points)
+    assert dx.check("all((-h(x))**(10**1000 + 1) == -h(x)**(10**1000) for x in X)", six_points)
 
 
 def test_the_first_false_condition_gives_the_slack(six_points):

@@ -59,6 +59,12 @@ LINEAR = [
     "d = abs(R0(h) - R1(h)); assume(tv >= 0); d <= 1 and d + R0(h, 0) <= 2",
     "d = min(R0(h), R1(h)); d >= 0",
     "R0(h)/(tv - tv) <= 1",
+    "all(R0(g) <= 9/10 and R1(g) >= 1/10 for g in H)",
+    "any(R0(g) > 9/10 or R1(g) < 1/10 for g in H)",
+    "all(R0(g) <= 9/10 or tv < 0 for g in H)",
+    "any(R0(g) > 9/10 and tv >= 0 for g in H)",
+    "all(R0(g) <= R1(g) + inf for g in H)",
+    "r(z) = 1 - h(z); R0(r) <= sum(P1(x)*h(x)**2 for x in X if h(x) != f0(x))",
     "R0(h) <= (1 + chi2(0, 0))*R1(h)",
     "assume(R0(h) != 1/2 or tv >= 0); R0(h) <= R1(h)",
     "R0(h)*log(tv - tv) <= 1",
@@ -69,6 +75,14 @@ LINEAR = [
 ]
 OTHERS = [
     "R0(h) != 1/2",
+    "R0(h, 0) <= 1/3 or R0(h, 0) >= 2/3",
+    "any(R0(g, 0) > 1/3 and R0(g, 0) < 2/3 for g in H)",
+    "assume(max(R1(h), 1/9) <= 1/2); R0(h) <= R1(h)",
+    "max(P0(x)*h(x) - P1(x)*(1 - h(x)) for x in X) >= 0",
+    "sum(P0(x)*h(x)*(1/2 - R1(h, 0)) for x in X) <= 0",
+    "sum(P0(x)*h(x) for x in X if R1(h, 0) < 1/2) <= 0",
+    "sum(P0(x)*h(x)*(1 - h(z)) for x in X for z in X) <= 0",
+    "r(z) = h(z)*(R1(h, 0) < 1/2); R0(r, 0) <= 0",
     "assume(R1(h, 0)**2 > 1/9 or tv < 0); R0(h) <= R1(h)",
     "assume(R1(h, 0)**2 > 1/9 and tv >= 0 or tv < 0); R0(h) <= R1(h)",
     "assume(R1(h) <= 1/2 and tv >= 0 or tv < 0); R0(h) <= R1(h)",
@@ -127,6 +141,9 @@ def test_small_blocks_and_single_members_give_the_same(claim, monkeypatch):
         "max((R0(g) - sqrt(R1(g)))**3 for g in H) <= min(min(sqrt(R0(g)), R1(g)) for g in H)",
         "any(sqrt(R0(g)*R1(g)) < 1/4 for g in H)",
         "log(R0(h, 0)) <= sqrt(R1(h))",
+        "R0(h) <= sqrt((1 + chi2(0, 0))*R1(h))",
+        "R0(h) + kl <= sqrt((1 + chi2)*(1 + R1(h))) + kl - 1",
+        "sqrt(R0(h)) <= (inf if R1(h) < 1/2 else 1/2)",
     ],
 )
 def test_bounds_leave_the_worst_member_in(claim, monkeypatch):
