@@ -1,13 +1,13 @@
 """Checking a claim on one case."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from daexact._budget import counted_off
 from daexact._check.choices import Choice, Held
 from daexact._check.evaluator import Evaluator
 from daexact._check.findings import Finding
-from daexact._check.outcomes import fitted, outcome, rank_of
+from daexact._check.outcomes import Outcome, fitted, outcome, rank_of
 from daexact._check.result import Check
 from daexact._check.triviality import is_trivial
 from daexact._language import core, tree
@@ -61,9 +61,10 @@ def _examined(
     outcomes = [each for each in found if each is not None]
     undefined = [each for each in outcomes if each.truth is None]
     kept = [each for each in outcomes if each.truth is not None] + undefined[:1]
-    findings = [Finding.of(evaluator, each) for each in kept]
     if any(each.truth is False for each in kept):
-        return Verdict.REFUTED, findings, None
+        shown = _until_false(claim, kept)
+        return Verdict.REFUTED, [Finding.of(evaluator, each) for each in shown], None
+    findings = [Finding.of(evaluator, each) for each in kept]
     if undefined:
         return Verdict.UNKNOWN, findings, None
     if kept and kept[-1].obligation is claim.obligations[-1]:
@@ -72,3 +73,14 @@ def _examined(
     firsts = (claim.reach._replace(premises=premises[: at + 1]) for at in range(len(premises)))
     unmet = next(each for each in firsts if outcome(evaluator, each, held) is None)
     return Verdict.INAPPLICABLE, findings, unmet.premises[-1].statement
+
+
+def _until_false(claim: Claim, outcomes: Sequence[Outcome]) -> Iterator[Outcome]:
+    """Leave out what follows a false part of a statement, where `and` would have stopped."""
+    owners = {id(node): at for at, own in enumerate(claim.statements) for node in tree.walk(own)}
+    stopped = set[int]()
+    for each in outcomes:
+        owner = owners.get(id(getattr(each.obligation.statement, "condition", None)), -1)
+        if owner not in stopped:
+            yield each
+            stopped |= {owner} if each.truth is False else set()

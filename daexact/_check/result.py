@@ -34,9 +34,8 @@ class Check(Judgement):
 
     @property
     def finding(self) -> Finding | None:
-        """The first condition that is false, or else the place with no value, or else the last."""
-        false = (finding for finding in self.findings if finding.truth is False)
-        return next(false, self.findings[-1] if self.findings else None)
+        order = {False: 0, None: 1, True: 2}
+        return min(reversed(self.findings), key=lambda f: order[f.truth], default=None)
 
     @property
     def left(self) -> Extended | None:

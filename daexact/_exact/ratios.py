@@ -145,7 +145,7 @@ def multiplied(x: Ratios, y: Ratios) -> Ratios:
 
 def divided(x: Ratios, y: Ratios) -> Ratios:
     """Divide, with 0 where the divisor is."""
-    divisors = y.tops.typed(y.tops.bound)
+    divisors = y.tops.entries
     signs = Wholes((divisors > 0) * 1 - (divisors < 0) * 1, 1)
     sizes = Wholes(abs(divisors) + (divisors == 0) * 1, max(y.tops.bound, 1))
     return multiplied(x, Ratios(_plain(y.bottoms.times(_plain(signs))), _plain(sizes)))

@@ -26,6 +26,11 @@ def test_an_infinite_factor_does_not_cancel(factor):
     assert dx.check(claim, line(200)).verdict == "refuted"
 
 
+def test_an_infinite_factor_is_seen_beside_other_terms():
+    claim = "all(kl*(R0(g) - 4/7) <= kl*(R0(g) - 5/7) + R1(g, 0) for g in H)"
+    assert dx.check(claim, line(200)).verdict == "refuted"
+
+
 def test_a_factor_that_is_finite_here_leaves_the_shortcut():
     case = line(200).replace(hypotheses=dx.AllFunctions())
     assert dx.check("R1(h) <= (1 + chi2(1, 0))*R0(h) + 1", case)
@@ -87,8 +92,8 @@ def test_a_huge_power_is_refused_before_it_is_tried(six_points):
     assert dx.check("all((-h(x))**(10**1000 + 1) == -h(x)**(10**1000) for x in X)", six_points)
 
 
-def test_the_first_false_condition_gives_the_slack(six_points):
-    assert dx.check("tv <= 1 and tv <= 0 and tv <= -1", six_points).slack == F(-1, 6)
+def test_the_last_false_statement_gives_the_slack_of_its_first_false_part(six_points):
+    assert dx.check("tv <= -2; tv <= 1 and tv <= 0 and tv <= -1", six_points).slack == F(-1, 6)
 
 
 def test_many_hypotheses_that_are_not_paired_are_not_refused(six_points):

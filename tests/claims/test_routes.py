@@ -79,7 +79,7 @@ def found_by(route, claim, case):
     return check.verdict, check.trivial, check.slack
 
 
-@pytest.mark.parametrize("seed", range(90))
+@pytest.mark.parametrize("seed", [*range(90), 2040])
 def test_every_route_gives_the_same_verdict_and_slack(seed):
     claim = random_text(seed)
     case = varied_case(seed, claim)

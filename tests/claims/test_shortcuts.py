@@ -75,6 +75,9 @@ LINEAR = [
 ]
 OTHERS = [
     "R0(h) != 1/2",
+    "sum(R[k](h, 0)*R0(h, 1) for k in domains) <= 0",
+    "min(P0(x)*h(x) + P1(x)*(1 - h(x)) for x in X) + R0(h, 1)*R1(h, 0) <= 0",
+    "assume(max(R1(h), 1/9) <= 1/3 or tv < 0); R0(h) >= R1(h)",
     "R0(h, 0) <= 1/3 or R0(h, 0) >= 2/3",
     "any(R0(g, 0) > 1/3 and R0(g, 0) < 2/3 for g in H)",
     "assume(max(R1(h), 1/9) <= 1/2); R0(h) <= R1(h)",
