@@ -181,8 +181,11 @@ class Hunt:
         needs, points, rows, _ = shape
         climb, before = Climb(needs, points, rows, self._climbs), self._scored + self._checked
         try:
-            climb.begin(self._ways(needs, wanted))
-            self._follow(climb, wanted, allowed, steps)
+            if ways := self._ways(needs, wanted):
+                climb.begin(ways)
+                self._follow(climb, wanted, allowed, steps)
+            else:  # The claim's form rules the verdict out, so there is nothing to climb towards.
+                self._check(climb, climb.wandered())
         except Unsupported:  # Floats cannot score these cases, so each is checked as it is drawn.
             while wanted not in self._seen and climb.work <= allowed and (steps := steps - 1):
                 self._check(climb, climb.wandered())

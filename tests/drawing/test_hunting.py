@@ -118,3 +118,8 @@ def test_a_search_keeps_to_the_time_limit():
 def test_prove_runs_the_search():
     result = dx.prove(FALSE["bounded-kl-transfers"], timeout=300)
     assert result.verdict == "refuted" and result.is_smallest
+
+
+@pytest.mark.parametrize("goal", ["-1 <= 1", "R0(h) <= 1 or 1 <= 2"])
+def test_a_goal_that_is_true_by_its_form_leaves_nothing_to_find(briefly, goal):
+    assert dx.prove(f"setting(labels=3); {goal}").verdict != "refuted"
