@@ -22,7 +22,7 @@ from daexact.errors import Undecided
 _ROOM = 1 << 22
 
 
-class _Reader(Protocol):
+class _CaseView(Protocol):
     case: Case
     readings: Readings
 
@@ -33,8 +33,8 @@ class _Reader(Protocol):
     def values(self, function: Expr, held: Held) -> Rationals | None: ...
 
 
-def _on_vectors(compute: Callable[..., Any]) -> Callable[[_Reader, Builtin | Op, Held], Any]:
-    def read(reader: _Reader, node: Builtin | Op, held: Held) -> Any:
+def _on_vectors(compute: Callable[..., Any]) -> Callable[[_CaseView, Builtin | Op, Held], Any]:
+    def read(reader: _CaseView, node: Builtin | Op, held: Held) -> Any:
         if extent(held, node.free)[0]:
             return NotImplemented
         given = []
@@ -57,7 +57,7 @@ def _on_vectors(compute: Callable[..., Any]) -> Callable[[_Reader, Builtin | Op,
 _single_risk = _on_vectors(lambda case, masses, a, b: case.loss.mean(masses, a, b))
 
 
-def _risk(reader: _Reader, node: Builtin, held: Held) -> Any:
+def _risk(reader: _CaseView, node: Builtin, held: Held) -> Any:
     """On a small class, the risks of whole arrays of members are one product of matrices."""
     spread = {variable for variable in node.free if extent(held, [variable])[0]}
     if not spread:
@@ -90,7 +90,7 @@ def _risk(reader: _Reader, node: Builtin, held: Held) -> Any:
     return Ratios.over(totals, a_under * b_under * weights.denominator, bound)
 
 
-def slopes_of_risk(reader: _Reader, node: Builtin, member: Var, held: Held) -> Rationals | None:
+def slopes_of_risk(reader: _CaseView, node: Builtin, member: Var, held: Held) -> Rationals | None:
     """Return what predicting 1 adds at each point, if the member is just one side of a risk."""
     masses, *others = (part for part in node.args if part is not member)
     if len(others) != 1 or member in masses.free | others[0].free:
@@ -129,7 +129,7 @@ def _least_cost(case: Case, p: Rationals, q: Rationals) -> Fraction:
     return transport.transport(case, p, q).value if has_coupling else Fraction(0)
 
 
-def _transport(reader: _Reader, node: Op, held: Held) -> Any:
+def _transport(reader: _CaseView, node: Op, held: Held) -> Any:
     """This one has no definition to fall back on."""
     if several := [held[v] for v in node.free if extent(held, [v])[0]]:
         raise NeedsSingles(*several)

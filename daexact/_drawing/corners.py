@@ -25,7 +25,7 @@ class CaseDraft(NamedTuple):
     rows: list[Function]
 
 
-class _Shape(NamedTuple):
+class _Corner(NamedTuple):
     """`disguises` says in how many forms it appears: the more, the rarer it is in free draws."""
 
     target: _Domain
@@ -34,37 +34,37 @@ class _Shape(NamedTuple):
     disguises: int
 
 
-def _one_source() -> Iterator[_Shape]:
+def _one_source() -> Iterator[_Corner]:
     point, left = ([1], "0"), ([1, 0], "00")
-    yield _Shape(point, [point], "0 1", 2)  # No shift.
-    yield _Shape(point, [point], "1", 2)  # The class misses the labels.
-    yield _Shape(point, [([1], "1")], "0 1", 2)  # Opposite labels.
-    yield _Shape(point, [([1], "1")], "1", 2)
-    yield _Shape(left, [([0, 1], "00")], "00 10", 4)  # The source never sees the target.
+    yield _Corner(point, [point], "0 1", 2)  # No shift.
+    yield _Corner(point, [point], "1", 2)  # The class misses the labels.
+    yield _Corner(point, [([1], "1")], "0 1", 2)  # Opposite labels.
+    yield _Corner(point, [([1], "1")], "1", 2)
+    yield _Corner(left, [([0, 1], "00")], "00 10", 4)  # The source never sees the target.
     # The source's labels are flipped on just enough mass for a tie.
-    yield _Shape(([1, 1], "00"), [([1, 1], "10")], "00 11", 6)
+    yield _Corner(([1, 1], "00"), [([1, 1], "10")], "00 11", 6)
     # Just enough of the source's mass has moved to where the wrong hypothesis is right.
-    yield _Shape(([1, 0], "01"), [([1, 1], "01")], "00 11", 7)
+    yield _Corner(([1, 0], "01"), [([1, 1], "01")], "00 11", 7)
     # The hypotheses differ only where the source is thin, and it prefers the wrong one.
-    yield _Shape(left, [([1, 1], "10")], "00 10", 2)
-    yield _Shape(left, [([1, 2], "10")], "00 10", 2)
+    yield _Corner(left, [([1, 1], "10")], "00 10", 2)
+    yield _Corner(left, [([1, 2], "10")], "00 10", 2)
     # A small risk.
-    yield _Shape(([1, 9], "00"), [([1, 9], "00")], "00 10", 2)
-    yield _Shape(left, [([1, 9], "00")], "00 10", 2)
+    yield _Corner(([1, 9], "00"), [([1, 9], "00")], "00 10", 2)
+    yield _Corner(left, [([1, 9], "00")], "00 10", 2)
 
 
-def _two_sources() -> Iterator[_Shape]:
+def _two_sources() -> Iterator[_Corner]:
     """Each also appears with its sources exchanged."""
     left = ([1, 0], "00")
-    yield _Shape(left, [([1, 0], "10"), ([0, 1], "00")], "00 10", 3)  # One flipped, one moved.
-    yield _Shape(left, [([1, 0], "10"), ([0, 1], "01")], "00 11", 2)  # Both flipped.
+    yield _Corner(left, [([1, 0], "10"), ([0, 1], "00")], "00 10", 3)  # One flipped, one moved.
+    yield _Corner(left, [([1, 0], "10"), ([0, 1], "01")], "00 11", 2)  # Both flipped.
     for weights, disguises in ([1, 1], 8), ([2, 1], 8), ([1, 2], 3):
         target, partly_flipped = (weights, "00"), (weights, "01")
-        yield _Shape(target, [(weights, "11"), partly_flipped], "00 11", disguises // 3)
-        yield _Shape(target, [([1, 0], "11"), partly_flipped], "00 10 11", disguises)
+        yield _Corner(target, [(weights, "11"), partly_flipped], "00 11", disguises // 3)
+        yield _Corner(target, [([1, 0], "11"), partly_flipped], "00 10 11", disguises)
     # Three islands, with each hypothesis wrong on one.
     islands = [([1, 0, 0], "000"), ([0, 1, 0], "000"), ([0, 0, 1], "000")]
-    yield _Shape(islands[0], islands[1:], "100 010 001", 2)
+    yield _Corner(islands[0], islands[1:], "100 010 001", 2)
 
 
 @cache
@@ -80,7 +80,7 @@ def corners(sources: int) -> tuple[CaseDraft, ...]:
     )
 
 
-def _sketch(shape: _Shape, sources: int, disguise: int) -> CaseDraft:
+def _sketch(shape: _Corner, sources: int, disguise: int) -> CaseDraft:
     """Flip every function at the points that are bits of `disguise`; one more bit reverses them."""
     order = -1 if disguise >> len(shape.target[0]) else 1
 

@@ -16,7 +16,7 @@ from daexact._drawing import draws
 from daexact._drawing.batches import Batch, floats
 from daexact._drawing.draws import Pick
 from daexact._drawing.estimates import Estimates
-from daexact._drawing.pieces import Piece, pieces
+from daexact._drawing.pieces import Condition, pieces
 from daexact._drawing.premises import Fitter, is_weights, needs_distances
 from daexact._drawing.recipes import CaseRecipe
 from daexact._drawing.repairs import REPAIRS
@@ -97,7 +97,7 @@ class Needs:
     def ranges(self) -> dict[str, tuple[Fraction | None, Fraction | None]]:
         """The ends of each free name's range, where the premises give them as numbers."""
         ends: dict[tuple[str, int], list[Fraction]] = {}
-        for piece in pieces(Piece(op("and", *self.claim.reach.tests))):
+        for piece in pieces(Condition(op("and", *self.claim.reach.tests))):
             relation, *sides = piece.comparison or ("",)
             for side in (0, 1) if "<" in str(relation) and piece.test is core.TRUE else ():
                 match sides[side], sides[1 - side]:

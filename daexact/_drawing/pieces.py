@@ -9,7 +9,7 @@ from daexact._language import core
 from daexact._language.core import TRUE, Bind, Const, Expr, Op, Var, bind, op
 
 
-class Piece(NamedTuple):
+class Condition(NamedTuple):
     """`body` holds for all values of the variables that pass the `test`."""
 
     body: Expr
@@ -32,7 +32,7 @@ class Piece(NamedTuple):
         return None
 
 
-def pieces(whole: Piece) -> Iterator[Piece]:
+def pieces(whole: Condition) -> Iterator[Condition]:
     match whole.body:
         case Op("and", parts):
             for part in parts:
@@ -42,7 +42,7 @@ def pieces(whole: Piece) -> Iterator[Piece]:
             variables = (*whole.variables, *named.values())
             test = op("and", whole.test, core.substitute(test, named))
             yield from pieces(
-                Piece(core.substitute(body, named), variables, whole.over + over, test)
+                Condition(core.substitute(body, named), variables, whole.over + over, test)
             )
         case _:
             yield whole

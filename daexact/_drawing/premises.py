@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from daexact._drawing import steps
 from daexact._drawing.batches import Batch
-from daexact._drawing.pieces import Piece, domains_in, pieces
+from daexact._drawing.pieces import Condition, domains_in, pieces
 from daexact._drawing.repairs import repaired
 from daexact._language import core
 from daexact._language.claim import Claim
@@ -64,13 +64,13 @@ class Fitter:
             stated = unrolled(stated, sources)
         self._pieces = [
             piece
-            for piece in pieces(Piece(stated))
+            for piece in pieces(Condition(stated))
             if {*domains_in(piece.body, "mass"), *domains_in(piece.body, "labeling")}
             <= {*self._domains}
         ]
         self._same_labels = {k: [k] for k in self._domains}
         self._same_masses = {k: [k] for k in self._domains}
-        self._solved: list[Piece] = []
+        self._solved: list[Condition] = []
         of_case = [piece for piece in self._pieces if piece.holds.uses & _READS_THE_CASE]
         self.is_demanding = bool(of_case)
         """Whether a premise asks anything of the case, beside its values."""
@@ -106,7 +106,7 @@ class Fitter:
                 batch = step(batch)
         return batch
 
-    def _members(self, piece: Piece) -> list[Var]:
+    def _members(self, piece: Condition) -> list[Var]:
         return [member for member in self._claim.reach.binders if member in piece.holds.free]
 
     def _sampled(self) -> list[int]:
@@ -124,13 +124,13 @@ class Fitter:
     def _ties(self) -> Iterator[Step]:
         for piece in self._pieces:
             match piece:
-                case Piece(Builtin("equal", (Op("labeling"), Op("labeling"))), ()):
+                case Condition(Builtin("equal", (Op("labeling"), Op("labeling"))), ()):
                     pass
-                case Piece(
+                case Condition(
                     Op("==", (Op("at", (Op("labeling"), x)), Op("at", (Op("labeling"), z))))
                 ) if x is z:
                     pass
-                case Piece(Op("=="), _, (core.X, core.Y)) if not self._loss.is_zero_one:
+                case Condition(Op("=="), _, (core.X, core.Y)) if not self._loss.is_zero_one:
                     pass  # Real labels are never noisy, so a mixture's parts must agree on them.
                 case _:
                     continue
@@ -171,7 +171,7 @@ class Fitter:
                             steps.labels_by_rule, domains=tied, rule=rule, span=self._span
                         )
 
-    def _options(self, piece: Piece) -> list[Fraction]:
+    def _options(self, piece: Condition) -> list[Fraction]:
         """List the labels worth trying: the ends, the middle, and those its numbers suggest."""
         low, high = self._span
         if self._loss.label_set.is_multiclass:
@@ -183,7 +183,7 @@ class Fitter:
 
     # Masses
 
-    def _equal_masses(self, among: Sequence[Piece]) -> Iterator[Step]:
+    def _equal_masses(self, among: Sequence[Condition]) -> Iterator[Step]:
         """Solve each equality for one domain. Copies come first, so that mixtures keep them."""
         equalities = [
             piece
@@ -208,7 +208,7 @@ class Fitter:
             if len(sides[0] + sides[1]) == 2:
                 _joined(self._same_masses, sides[0] + sides[1])
 
-    def _blends(self, among: Sequence[Piece]) -> Iterator[Step]:
+    def _blends(self, among: Sequence[Condition]) -> Iterator[Step]:
         for piece in among:
             match piece.comparison:
                 case ("<" | "<=" as relation, left, right):
@@ -230,7 +230,7 @@ class Fitter:
                 for anchor in (*anchors, None):
                     yield partial(steps.blended, anchor=anchor, is_strict=is_strict, **tables)
 
-    def _balances(self, among: Sequence[Piece]) -> Iterator[Step]:
+    def _balances(self, among: Sequence[Condition]) -> Iterator[Step]:
         for piece in among:
             match piece.comparison:
                 case ("==", left, right) if not piece.variables and "drawn" not in piece.body.uses:
@@ -241,7 +241,7 @@ class Fitter:
                         and ZERO not in (left, right)
                         and not self._unknown_in(piece, gap, Sort.REAL)
                     ):
-                        table = Piece(TRUE, tuple(members), (core.H,) * len(members)).table
+                        table = Condition(TRUE, tuple(members), (core.H,) * len(members)).table
                         tied = self._same_masses[domains[-1]]
                         yield partial(
                             steps.balanced, domains=tied, holds=table(piece.holds), gap=table(gap)
@@ -249,7 +249,9 @@ class Fitter:
 
     # Values
 
-    def _unknown_in(self, piece: Piece, gap: Expr, *sorts: Sort) -> tuple[Var, Expr, Expr] | None:
+    def _unknown_in(
+        self, piece: Condition, gap: Expr, *sorts: Sort
+    ) -> tuple[Var, Expr, Expr] | None:
         """Return the last declared name in which a gap is linear, with its slope and offset."""
         for name in reversed(self._free):
             over = self._claim.unknowns[name]
@@ -267,7 +269,7 @@ class Fitter:
                 return unknown, terms[atom], offset
         return None
 
-    def _bounds(self, among: Sequence[Piece]) -> Iterator[Step]:
+    def _bounds(self, among: Sequence[Condition]) -> Iterator[Step]:
         """Move each value just far enough for some members to meet the premise."""
         for piece in among:
             if (comparison := piece.comparison) is None:

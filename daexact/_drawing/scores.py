@@ -10,7 +10,7 @@ import numpy as np
 
 from daexact._drawing.batches import Array, quotient
 from daexact._drawing.estimates import Estimates
-from daexact._drawing.pieces import Piece, pieces
+from daexact._drawing.pieces import Condition, pieces
 from daexact._language import core
 from daexact._language.core import ONE, ZERO, Bind, Builtin, Expr, Op, bind, op
 from daexact._language.obligations import Obligation
@@ -62,13 +62,13 @@ def aims(obligation: Obligation, *, guarded: bool) -> Iterator[Aim]:
     """List an obligation's aims. Unless `guarded`, its premises are taken to have a value."""
     premises = [p.condition for p in obligation.premises if guarded or not p.is_guard]
     over = (core.H,) * len(obligation.binders)
-    whole = Piece(obligation.goal, obligation.binders, over)
+    whole = Condition(obligation.goal, obligation.binders, over)
     for piece in [whole] if obligation.is_guard else pieces(whole):
         goal, tests = piece.body, [*premises, piece.test]
         if isinstance(goal, Op) and goal.name == "or" and goal.args:
             *others, goal = goal.args
             tests += (op("not", other) for other in others)
-        match Piece(goal).comparison:
+        match Condition(goal).comparison:
             case relation, left, right:
                 excess, is_open = core.difference(left, right), relation != "<"
                 excess = op("abs", excess) if relation == "==" else excess

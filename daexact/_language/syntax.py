@@ -78,7 +78,7 @@ def read(text: str, *, is_trusted: bool = False) -> tuple[tree.Sentence, ...]:
     except ValueError:
         raise InvalidInput(_NOT_TEXT) from None
     limits.CLAIM_STATEMENTS.enforce(len(statements), "The claim")
-    return tuple(map(_Reader(source).statement, statements))
+    return tuple(map(_SyntaxReader(source).statement, statements))
 
 
 def _syntax_message(error: SyntaxError, source: str) -> str:
@@ -91,7 +91,7 @@ def _syntax_message(error: SyntaxError, source: str) -> str:
     return f"{message} {next(hints, '')}".rstrip()
 
 
-class _Reader:
+class _SyntaxReader:
     def __init__(self, source: str) -> None:
         self.lines = source.encode().split(b"\n")
 

@@ -136,7 +136,7 @@ class Brancher:
         guess = self._programme.estimate() if pending else None
         if guess and guess.get(_MARGIN, 0) > 10 * _TOLERANCE:
             point = {v: Fraction(round(x * 2**40), 2**40) for v, x in guess.items()}
-            if missed := _Reading(point, _TOLERANCE).missed(pending):
+            if missed := _TruthAtPoint(point, _TOLERANCE).missed(pending):
                 return missed
         solution = self._programme.solve()
         if solution.value is None or solution.value <= 0:
@@ -144,7 +144,7 @@ class Brancher:
             needs = frozenset(row for row in weights if row < self._first_fact)
             self._learnt.append(Impossible(needs, weights))
             return self._learnt[-1]
-        reading = _Reading(solution.primal, 0)
+        reading = _TruthAtPoint(solution.primal, 0)
         return reading.missed(pending) or Model(
             solution.primal, reading.atoms(self.encoding.formula)
         )
@@ -180,7 +180,7 @@ class Brancher:
         return WeightedSum([Step(weight * scale, name) for weight, name in named])
 
 
-class _Reading:
+class _TruthAtPoint:
     """The truth of formulas at a point. With a tolerance it is a guess."""
 
     def __init__(self, point: Vector, tolerance: float) -> None:

@@ -47,7 +47,7 @@ _LARGE, _NEAR = Fraction(1000), Fraction(1, 100)
 _DEEPEST_ROOT = 12
 
 
-class _Bound(NamedTuple):
+class _ClauseAt(NamedTuple):
     """A clause of the claim at one setting of the other constants."""
 
     setting: Setting
@@ -133,7 +133,7 @@ class _Least:
     def _sought(self, kind: LeastKind, value: Fraction | None = None) -> LeastValue:
         return LeastValue(self.name, kind, value, is_from_zero=self._is_from_zero)
 
-    def _bounds(self, setting: Setting) -> list[_Bound]:
+    def _bounds(self, setting: Setting) -> list[_ClauseAt]:
         checkpoint()
         claim = self.conjecture.plain(setting)
         try:
@@ -147,19 +147,21 @@ class _Least:
         # A proof at 0 would not show that the claim has a value above 0.
         if clauses.needs_sign and any(self._failure(claim, guard) for guard in clauses.guards):
             raise _Open(Obstacle(Cause.UNDEFINED))
-        return [_Bound(setting, claim, clause) for clause in clauses.clauses]
+        return [_ClauseAt(setting, claim, clause) for clause in clauses.clauses]
 
-    def _greatest_need(self, bounds: Sequence[_Bound]) -> tuple[Fraction | None, _Bound | None]:
+    def _greatest_need(
+        self, bounds: Sequence[_ClauseAt]
+    ) -> tuple[Fraction | None, _ClauseAt | None]:
         """Return the infimum of the values that work, and a clause that no less would meet."""
         floor = Fraction(0) if self._is_from_zero else None
-        needs: dict[Fraction, tuple[Fraction, _Bound]] = {}
+        needs: dict[Fraction, tuple[Fraction, _ClauseAt]] = {}
         for bound in bounds:
             before = needs.get(bound.clause.power, (floor,))[0]
             if (supremum := self._supremum(bound, before)) is not None and supremum != before:
                 needs[bound.clause.power] = (supremum, bound)
         if not needs:
             return floor, None
-        roots: list[tuple[Real, _Bound]] = [
+        roots: list[tuple[Real, _ClauseAt]] = [
             (need if exponent == 1 else power(need, 1 / exponent), bound)
             for exponent, (need, bound) in needs.items()
         ]
@@ -185,7 +187,7 @@ class _Least:
         sought = self._sought("infimum", least)
         return self._across(above, refuted, sought, self._is_for_any_loss) if above else above
 
-    def _below(self, least: Fraction, binding: _Bound) -> tuple[Decision, bool]:
+    def _below(self, least: Fraction, binding: _ClauseAt) -> tuple[Decision, bool]:
         """Refute a value just below the least, and say whether that case refutes all below."""
         (setting, claim, clause), lower = binding, self._moved(least, -_NEAR)
         allowed = op("*", op("**", Const(least), Const(clause.power)), clause.factor)
@@ -232,14 +234,14 @@ class _Least:
             raise _Open(Obstacle(Cause.UNDEFINED))  # The clause's case leaves the claim undefined.
         return refutation(claim, full, Example(example.small))
 
-    def _supremum(self, bound: _Bound, best: Fraction | None) -> Fraction | None:
+    def _supremum(self, bound: _ClauseAt, best: Fraction | None) -> Fraction | None:
         """Return the greater of `best` and the supremum of excess/factor for factors above 0."""
         # A greater factor lowers a positive ratio, so it need not be pinned, which saves witnesses.
         floor = max(best or Fraction(0), Fraction(0))
         raised = self._climb(bound, floor, ">=")
         return raised if raised != floor or best == floor else self._climb(bound, best, "==")
 
-    def _climb(self, bound: _Bound, value: Fraction | None, relation: str) -> Fraction | None:
+    def _climb(self, bound: _ClauseAt, value: Fraction | None, relation: str) -> Fraction | None:
         setting, claim, clause = bound
         ends = (op("<=", _EXCESS, clause.excess), related(relation, _FACTOR, clause.factor))
         while True:
