@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from daexact._budget import counted_off
-from daexact._check.choices import Choice, Held
+from daexact._check.choices import Chosen, Held
 from daexact._check.evaluator import Evaluator
 from daexact._check.findings import Finding
 from daexact._check.outcomes import Outcome, fitted, outcome, rank_of
@@ -33,7 +33,7 @@ def checked(case: Case, claim: Claim, settings: Sequence[Setting] = ({},)) -> Ch
             "The claim speaks of samples or their sizes, so it needs --n or a case with a `sample`."
         )
     evaluator = Evaluator(case, case.sample_sizes)
-    held = {core.SAMPLE: Choice(case.empirical)} if claim.is_sampled else {}
+    held = {core.SAMPLE: Chosen(case.empirical)} if claim.is_sampled else {}
     settings = [completed(claim, setting, case) for setting in settings]
     general, scope = fitted(evaluator, claim), Scope(outline(claim), OneCase(case), settings)
     checks = []

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from daexact._language.core import Var
 
 
-class Choice(NamedTuple):
+class Chosen(NamedTuple):
     """`entries` and `calls` count the choices of its loop and those outside it, and their turns."""
 
     value: Any
@@ -19,7 +19,7 @@ class Choice(NamedTuple):
     """The loop and the variable that it was made for."""
 
 
-Held: TypeAlias = Mapping[Var, Choice]
+Held: TypeAlias = Mapping[Var, Chosen]
 
 
 def extent(held: Held, variables: Iterable[Var]) -> tuple[int, int]:

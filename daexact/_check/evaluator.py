@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from daexact import limits
-from daexact._check.choices import Choice, Held, extent
+from daexact._check.choices import Chosen, Held, extent
 from daexact._check.loops import Loops, Plan, plan_of
 from daexact._check.natives import NATIVES, slopes_of_risk
 from daexact._check.readings import ARITHMETIC, NeedsSingles, Readings
@@ -32,7 +32,7 @@ T = TypeVar("T")
 _ZERO = Fraction(0)
 
 
-class Evaluator(Fold[Choice]):
+class Evaluator(Fold[Chosen]):
     """Evaluates expressions on a case, and keeps what does not change.
 
     The variable SAMPLE holds a case with a sample's masses and labels, of these `sizes`. `forms`
@@ -162,9 +162,9 @@ class Evaluator(Fold[Choice]):
         return self._kept(("line", node, member), node.free - {member}, held, work)
 
     @cached_property
-    def _constants(self) -> list[Choice]:
+    def _constants(self) -> list[Chosen]:
         filled = partial(Rationals.filled, self.readings.points)
-        return [Choice(Hypothesis.fixed(str(value), filled(value))) for value in (0, 1)]
+        return [Chosen(Hypothesis.fixed(str(value), filled(value))) for value in (0, 1)]
 
     # Functions and distributions, as vectors
 
@@ -174,9 +174,9 @@ class Evaluator(Fold[Choice]):
             return self.readings.domain(Fraction(domain)).masses
         count, [x] = self.readings.points, node.variables
         if (node, x) in self.loops.singly:
-            values = (self._at_one(node, {**held, x: Choice(place)}) for place in range(count))
+            values = (self._at_one(node, {**held, x: Chosen(place)}) for place in range(count))
             return arrays.as_vector(Coded(np.arange(count), list(values)), count)
-        inner = {**held, x: Choice(self.loops.span(0, count, 0), count, 1, (node, x))}
+        inner = {**held, x: Chosen(self.loops.span(0, count, 0), count, 1, (node, x))}
         return arrays.as_vector(self._at_one(node, inner), count)
 
     def _at_one(self, node: Bind, held: Held) -> Any:

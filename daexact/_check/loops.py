@@ -14,7 +14,7 @@ import numpy as np
 from daexact import limits
 from daexact._budget import checkpoint, counted_off
 from daexact._check.bounds import may_be_least
-from daexact._check.choices import Choice, Held, extent
+from daexact._check.choices import Chosen, Held, extent
 from daexact._check.readings import Readings
 from daexact._check.shortcuts import Slopes
 from daexact._exact import arrays
@@ -180,7 +180,7 @@ class Loops:
             values = counted_off(values, turns, f"Trying each {variable.name or 'choice'}")
         for value in values:
             own = arrays.shape(value)[:1]
-            inner = {**held, variable: Choice(value, entries, calls, (plan, variable))}
+            inner = {**held, variable: Chosen(value, entries, calls, (plan, variable))}
             block, rank = Block(inner, passing, own + sizes), place.rank + len(own)
             width = place.width * max(own, default=1)
             yield from self._extended(
@@ -267,7 +267,7 @@ class Loops:
         )
         kept, test = [], core.op("and", *tests)
         for span in counted_off(spans, turns, "Filtering the class"):
-            choice = Choice(self._member(span), entries, calls, (plan, variable))
+            choice = Chosen(self._member(span), entries, calls, (plan, variable))
             places = np.atleast_1d(span)
             passing = self.reader.of(test, {**place.block.held, variable: choice})
             places = places[np.broadcast_to(passing, places.shape)]

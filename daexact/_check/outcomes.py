@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from daexact._check.choices import Choice, Held
+from daexact._check.choices import Chosen, Held
 from daexact._check.evaluator import Evaluator
 from daexact._check.loops import Block, Plan, plan_for, plan_of
 from daexact._check.readings import ARITHMETIC, NeedsSingles
@@ -147,7 +147,7 @@ def _single(evaluator: Evaluator, plan: Plan, block: Block, among: Truth) -> Hel
     for variable in plan.variables:
         if arrays.shape(choices := held[variable].value):
             one: Any = arrays.entry(choices, index)
-            held[variable] = Choice(
+            held[variable] = Chosen(
                 evaluator.readings.member(one) if variable.sort is Sort.MEMBER else one
             )
     return held

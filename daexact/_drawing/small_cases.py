@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import lcm
 from typing import Any, NamedTuple, TypeAlias
 
-from daexact._check.choices import Choice
+from daexact._check.choices import Chosen
 from daexact._check.evaluator import Evaluator
 from daexact._check.outcomes import verdict_on
 from daexact._exact.constraints import Rational
@@ -99,7 +99,7 @@ class SmallCase(NamedTuple):
         try:
             case = self.case()
             own = settled(claim, {**(constants or {}), **self.setting}, case)
-            held = {core.SAMPLE: Choice(case.empirical)} if self.counts else {}
+            held = {core.SAMPLE: Chosen(case.empirical)} if self.counts else {}
             return verdict_on(Evaluator(case, case.sample_sizes), own, held)
         except InvalidInput:
             return None

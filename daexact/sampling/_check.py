@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from daexact._check.choices import Choice, Held
+from daexact._check.choices import Chosen, Held
 from daexact._check.evaluator import Evaluator
 from daexact._check.findings import Finding
 from daexact._check.outcomes import fitted
@@ -117,4 +117,4 @@ def _witness(
         for domain in sampled.cells
         for point, label, count in sampled.stored(domain, sample).tallies
     ]
-    return drawn, judge.finding({**fixed, SAMPLE: Choice(sampled.as_case(sample))}, need)
+    return drawn, judge.finding({**fixed, SAMPLE: Chosen(sampled.as_case(sample))}, need)

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from daexact._check.choices import Choice
+from daexact._check.choices import Chosen
 from daexact._check.evaluator import Evaluator
 from daexact._drawing.batches import Batch
 from daexact._drawing.estimates import Estimates
@@ -45,7 +45,7 @@ def test_each_side_of_a_bound_has_the_evaluators_value(name):
         drawn = noisy(pick, needs.recipe.free(pick, may_name=False)[0])
         small = needs.fitted(needs.furnished(pick, drawn))
         case = small.case()
-        evaluator, held = Evaluator(case, case.sample_sizes), {core.SAMPLE: Choice(case.empirical)}
+        evaluator, held = Evaluator(case, case.sample_sizes), {core.SAMPLE: Chosen(case.empirical)}
         for side in sides:
             at_values = claim.changed(lambda _, side=side: side).at(small.setting).reach.goal
             exact = evaluator.value(at_values, held)

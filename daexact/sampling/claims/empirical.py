@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from daexact._check.choices import Choice, Held
+from daexact._check.choices import Chosen, Held
 from daexact._check.evaluator import Evaluator
 from daexact._check.natives import NATIVES
 from daexact._check.readings import NeedsSingles
@@ -129,9 +129,9 @@ class EmpiricalRisks:
         if SAMPLE in loss.free or not are_members or math.prod(shape) > LOSS_TABLE.most:
             return None
         *places, each_cell = np.ix_(*map(np.arange, shape))
-        held = {v: Choice(each) for v, each in zip(variables, places, strict=True)}
-        held[_POINT] = Choice(drawn.points)
-        held[_LABEL] = Choice(arrays.gathered(drawn.labels, each_cell.ravel()))
+        held = {v: Chosen(each) for v, each in zip(variables, places, strict=True)}
+        held[_POINT] = Chosen(drawn.points)
+        held[_LABEL] = Chosen(arrays.gathered(drawn.labels, each_cell.ravel()))
         try:
             values = self._evaluator.value(loss, {**self._fixed, **held})
         except (Undecided, NeedsSingles):

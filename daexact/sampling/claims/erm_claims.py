@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from daexact._budget import counted_off
-from daexact._check.choices import Choice, Held
+from daexact._check.choices import Chosen, Held
 from daexact._check.evaluator import Evaluator
 from daexact._language import core
 from daexact._language.core import ONE, SAMPLE, TRUE, Builtin, Var
@@ -101,7 +101,7 @@ class ClaimByWalk(Route[NeedWeights]):
 
     def _held(self, member: Hypothesis) -> Held:
         assert self._erm is not None
-        return {**self._fixed, self._erm.variable: Choice(member)}
+        return {**self._fixed, self._erm.variable: Chosen(member)}
 
 
 def _weights(pick: Pick, evaluator: Evaluator, fixed: Held) -> list[Fraction] | None:

@@ -6,7 +6,7 @@ from math import prod
 from typing import Any, NamedTuple
 
 from daexact._budget import counted_off
-from daexact._check.choices import Choice, Held
+from daexact._check.choices import Chosen, Held
 from daexact._check.evaluator import Evaluator
 from daexact._check.findings import Finding
 from daexact._check.outcomes import Outcome, outcome
@@ -88,7 +88,7 @@ class Judge(NamedTuple):
         ratios: Any = self.question.read(self.evaluator, held).ratios
         pairs = zip(self.question.bounds, ratios, strict=True)
         bound, greatest = next(pair for pair in pairs if pair[0].need(pair[1]) == need)
-        top = Choice(greatest * self.evaluator.value(bound.factor, held))
+        top = Chosen(greatest * self.evaluator.value(bound.factor, held))
         below = bound.excess._replace(goal=op("<", bound.excess.goal, _GREATEST), is_guard=False)
         found = outcome(self.evaluator, below._replace(sides=None), {**held, _GREATEST: top})
         assert found is not None, "some members reach the greatest excess"
@@ -119,7 +119,7 @@ class ClaimSingly(Route[NeedWeights]):
         return tally
 
     def _held(self, sample: CellCounts) -> Held:
-        return {**self._fixed, SAMPLE: Choice(self._sampled.as_case(sample))}
+        return {**self._fixed, SAMPLE: Chosen(self._sampled.as_case(sample))}
 
     @cached_property
     def _cost_of_one(self) -> int:

@@ -10,7 +10,7 @@ from functools import cache, cached_property, partial, reduce
 import numpy as np
 
 from daexact._budget import progress
-from daexact._check.choices import Choice, Held
+from daexact._check.choices import Chosen, Held
 from daexact._check.evaluator import Evaluator
 from daexact._check.loops import BLOCK_ENTRIES
 from daexact._exact.coded import Coded, mapped
@@ -100,7 +100,7 @@ class ClaimInBlocks(Route[NeedWeights]):
         with progress("Going through the samples", math.prod(lengths)) as advance:
             for columns in blocks(lengths, max(1, BLOCK_ENTRIES // self._width)):
                 block = SampleBlock(self._risks, columns)
-                held = {**self._fixed, SAMPLE: Choice(block)}
+                held = {**self._fixed, SAMPLE: Chosen(block)}
                 tally.applies = tally.applies or self._question.applies(self._evaluator, held)
                 codes, needs = self._needs(held)
                 labels = np.broadcast_to(codes, block.shape)

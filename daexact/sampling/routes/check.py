@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from daexact._budget import progress
-from daexact._check.choices import Choice, Held
+from daexact._check.choices import Chosen, Held
 from daexact._check.evaluator import Evaluator
 from daexact._language.claim import Claim
 from daexact._language.core import Expr, Var
@@ -106,7 +106,7 @@ class ClaimRuns:
         evaluator, fixed = self._evaluator, {}
         for variable in self._fixed:
             choice, place = divmod(choice, evaluator.readings.members)
-            fixed[variable] = Choice(evaluator.readings.member(place))
+            fixed[variable] = Chosen(evaluator.readings.member(place))
         routes, shared = [], dict[tuple[Expr, ...], EmpiricalRisks]()
         for judge, question in zip(self.judges, self._questions, strict=True):
             if (risks := tuple(filter(is_empirical_risk, sampled_parts(question)))) not in shared:
