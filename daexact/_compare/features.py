@@ -289,8 +289,11 @@ class Feature:
 
 
 def _is_serial(column: Column) -> bool:
+    start = column.values[:9][~column.missing[:9]].tolist()
+    if len(set(start)) < len(start):
+        return False
     values = column.values[~column.missing]
-    if len(values) < 2 or any(len(np.unique(part)) < len(part) for part in (values[:9], values)):
+    if len(values) < 2 or len(np.unique(values)) < len(values):
         return False
     with np.errstate(invalid="ignore"):
         return bool((values % 1 == 0).all())

@@ -40,6 +40,7 @@ def distinct(rows: NDArray[Any]) -> NDArray[np.intp]:
 def transposed(bits: Bits) -> Bits:
     """Swap rows and entries, both counted up to a whole number of words."""
     result = np.empty((64 * bits.shape[1], -(-len(bits) // 64)), dtype=np.uint64)
+    _transpose.pays_off(bits.size)  # This call loads Numba anyway, so `weigh` may as well gain.
     _transpose(bits, result)
     return result
 

@@ -501,3 +501,15 @@ def test_only_numerals_that_their_floats_print_as_skip_the_printing():
     are_printed = np.array([Decimal(each) == Decimal(repr(float(each))) for each in texts])
     assert not (sure & ~are_printed).any()
     assert sure[: 6 * 3_000 : 6].mean() > 0.7
+
+
+@pytest.mark.parametrize("late", ["7,8", "7,", "70,", ",80", "7,x", "78,9\n,"])
+def test_a_file_of_single_digits_may_end_otherwise(write, small_pieces, late):
+    content = "a,b\n" + "1,2\n3,4\n" * 40 + f"{late}\n"
+    with opened(write(content), "", TextOptions()) as sample:
+        columns = sample.read([1, 0])[::-1]
+    for column, (_, *cells) in zip(
+        columns, zip(*csv.reader(io.StringIO(content)), strict=True), strict=True
+    ):
+        found = np.where(column.missing | column.text, -1, column.values)
+        assert found.tolist() == [int(cell) if cell.isdigit() else -1 for cell in cells]

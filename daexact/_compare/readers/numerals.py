@@ -151,9 +151,10 @@ def _surely_printed(numerals: pa.Array, sizes: NDArray[np.float64]) -> NDArray[n
     which would be shorter, rounds to that float. The errors here are under 10^-12 of a unit.
     """
     data, offsets = _bytes(numerals)
-    points = unpacked(pc.find_substring(numerals, "."))
-    places = np.diff(offsets) - points - 1
-    is_plain = (points >= 0) & (places >= 2) & (places < len(TENS))
+    starts = offsets[:-1] + (data[offsets[:-1]] == ord("-"))
+    points = starts + 1 + TENS[1:].searchsorted(sizes, "right")  # A guess is quicker than a search.
+    places = offsets[1:] - points - 1
+    is_plain = (data.take(points, mode="clip") == ord(".")) & (places >= 2) & (places < len(TENS))
     is_plain[offsets.searchsorted(np.flatnonzero(data > ord("9")), "right") - 1] = False
     scale = TENS.take(places, mode="clip")
     tens, last = (data.take(offsets[1:] - back, mode="clip") - ord("0") for back in (2, 1))

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.csv
 from numpy.typing import DTypeLike, NDArray
 
-from daexact._budget import progress
+from daexact._budget import checkpoint, progress
 from daexact._compare.readers.arrow import joined
 from daexact._compare.readers.columns import CodedText, Column, Sample
 from daexact._compare.readers.layout import SUMMARY_FAULT, TextOptions, find_layout, ragged_advice
@@ -60,6 +60,8 @@ class TextSample(Sample):
         self._one_line_cells = re.compile(f'(?:[^"]++|{inside}|"(?:[^"\n]++|"")*+")*+')
 
     def read(self, positions: Sequence[int]) -> list[Column]:
+        if (digits := self._single_digits(positions)) is not None:
+            return list(map(Column.typed, digits))
         depth = max(1, _STACKED_CELLS // max(1, len(self._start[0])))
         stacks = [positions[start : start + depth] for start in range(0, len(positions), depth)]
 
@@ -89,6 +91,24 @@ class TextSample(Sample):
 
     def row_name(self, row: int) -> str:
         return f"data row {row + 1:,}"
+
+    def _single_digits(self, positions: Sequence[int]) -> NDArray[np.int8] | None:
+        """Return these columns if every cell is one digit, as models' predictions often are."""
+        ends = np.frombuffer(f"{self._layout.separator * (self.width - 1)}\n".encode(), np.uint8)
+        if any(len(cell) != 1 for row in self._layout.first_rows[:1] for cell in row):
+            return None
+        parts = []
+        with self._explained():
+            for text in self._texts():
+                checkpoint()
+                if len(data := np.frombuffer(text.encode(), np.uint8)) % (2 * self.width):
+                    return None
+                cells = data.reshape(-1, self.width, 2)
+                digits = cells[:, :, 0] - ord("0")
+                if (digits > 9).any() or (cells[:, :, 1] != ends).any():
+                    return None
+                parts.append(digits.T[list(positions)])
+        return np.ascontiguousarray(np.hstack(parts)).view(np.int8) if parts else None
 
     def _floats(self, columns: list[pa.Array]) -> Column | None:
         try:
