@@ -152,6 +152,15 @@ def sample_rows(folder):
             work = f"`daexact compare`, {name}, {size:,} rows a side, {kind}"
             note = peak_memory(files, name) if size == 10**7 else ""
             yield beside_peer(work, files, name, target=1 if size > 10 else None, note=note)
+    files = saved(folder, [rng.normal(mean, 1, 10**7) for mean in (0, 0.1)], "csv")
+    work = "`daexact compare`, stumps, 10,000,000 rows a side of 17 digits, csv"
+    yield beside_peer(work, files, "stumps", target=1, note=peak_memory(files, "stumps"))
+    files = saved(folder, rng.normal(size=(2, 20, 20_000)).round(4), "csv")
+    yield Row(
+        "`daexact compare`, stumps, 20 × 20,000 a side, csv",
+        timed(lambda: compared(files, "stumps"), budget=0)[0],
+        note=peak_memory(files, "stumps"),
+    )
     # Without a shift the p-value cannot be waved through as tiny.
     files = saved(folder, rng.normal(size=(2, 10**7)).round(9), "parquet")
     work = "`daexact compare`, stumps, 10,000,000 rows a side and no shift, parquet"

@@ -18,12 +18,12 @@ from daexact._budget import checkpoint, progress
 from daexact._exact.vectors import Ints
 from daexact._jit import kernel, map_in_order, workers_for
 from daexact.classes.line import Line, compact, summing_type
+from daexact.classes.wide import FewCuts, is_wide
 
 _MASS_BITS = 59
 """The filter adds up to six times the total mass, so it sees only this many leading bits."""
 _STEPS_PER_TASK = 20_000_000
 _CUTS_PER_CALL = 1 << 18
-_FEW_ROWS, _MANY_FEATURES, _FEATURES_AT_ONCE = 100, 200, 8
 
 _Others: TypeAlias = "slice | Ints"
 
@@ -90,7 +90,7 @@ class _CrossingSearch:
     """
 
     def __init__(self, lines: Sequence[Line], weights: Ints, mass: int, beating: int) -> None:
-        self._lines, self._weights, self._mass = lines, weights, mass
+        self._lines, self._weights = lines, weights
         self._shift = max(0, mass.bit_length() - _MASS_BITS)
         leading = weights
         if self._shift or weights.dtype == object:
@@ -98,31 +98,27 @@ class _CrossingSearch:
         self._error = len(weights) if self._shift else 0
         self.floor = ((beating + 1) >> self._shift) - self._error
         self._strips = _divided(lines, leading)
+        self._few_cuts = FewCuts(lines, weights) if is_wide(lines, mass) else None
         self._numbers, self._slacks = np.arange(len(lines)), self._strips.slack.max(axis=1)
 
     def at_most(self, score: int) -> int:
         return (score + self._error) << self._shift
 
-    def tasks(self, same_feature: bool) -> Iterator[tuple[int, _Others, int]]:
-        """Yield a feature, some others to pair it with, and how many pairs that settles."""
-        features, rows = len(self._lines), len(self._weights)
-        if rows <= _FEW_ROWS and features >= _MANY_FEATURES and self._mass < 2**24:
-            for first, reach in enumerate(_rough_bounds(self._lines, self._weights)):
-                start = int(not same_feature)
-                others = np.flatnonzero(reach[start:] >= self.floor) + first + start
-                yield first, others, len(reach) - start
-            return
-        step = max(1, _STEPS_PER_TASK // rows)
+    def tasks(self, same_feature: bool) -> Iterator[tuple[int, int, int]]:
+        features, step = len(self._lines), max(1, _STEPS_PER_TASK // len(self._weights))
         for first in range(features):
             for start in range(first + (not same_feature), features, step):
-                yield first, slice(start, start + step), min(step, features - start)
+                yield first, start, min(start + step, features)
 
-    def screen(self, task: tuple[int, _Others, int]) -> tuple[int, list[tuple[int, int, int]]]:
+    def screen(self, task: tuple[int, int, int]) -> tuple[int, list[tuple[int, int, int]]]:
         """Return how many pairs of features were bounded, and (bound, first, second) for some."""
-        first, others, settled = task
+        first, start, stop = task
+        others: _Others = slice(start, stop)
+        if self._few_cuts:
+            others = start + np.flatnonzero(self._few_cuts.bounds(*task) >= self.floor)
         tops, seconds = self._bounds(first, others).max(axis=1), self._numbers[others]
         hopeful = np.flatnonzero(tops >= self.floor).tolist()
-        return settled, [(int(tops[place]), first, int(seconds[place])) for place in hopeful]
+        return stop - start, [(int(tops[place]), first, int(seconds[place])) for place in hopeful]
 
     def _bounds(self, first: int, others: _Others) -> Ints:
         """Bound the score in each strip of one feature, against each of some others."""
@@ -157,27 +153,6 @@ class _CrossingSearch:
             cuts = cuts[scores >= floor]
             scores = _agreements(*lines, cuts, rivals, self._weights[lines[0].rows])
         return Crossing(int(scores.max()), first, int(cuts[scores.argmax()]), second)
-
-
-def _rough_bounds(lines: Sequence[Line], weights: Ints) -> Iterator[Ints]:
-    """Bound each feature's agreement with itself and each later one, by a few cuts of both.
-
-    With few rows, a product of matrices does that far quicker than a pass over each pair. The mass
-    must be under 2^24, so that every sum is exact in float32.
-    """
-    rows = len(weights)
-    reach = 2 * math.isqrt(rows + 3) // 3  # Any cut is within so many rows of one that is tried.
-    ranks = np.array([line.rows for line in lines]).argsort(axis=1)
-    tried = np.arange(reach, rows + reach, 2 * reach)
-    signs = np.where(ranks < tried[:, None, None], np.float32(-1), np.float32(1))
-    slack = 4 * int(np.sort(abs(weights))[-reach:].sum())
-    for start in range(0, len(lines), _FEATURES_AT_ONCE):
-        firsts = signs[:, start : start + _FEATURES_AT_ONCE] * weights.astype(np.float32)
-        best = np.zeros((firsts.shape[1], len(lines) - start), np.float32)
-        for cut in signs[:, start:]:
-            scores = (firsts.reshape(-1, rows) @ cut.T).reshape(len(tried), *best.shape)
-            np.maximum(best, np.abs(scores, out=scores).max(axis=0), out=best)
-        yield from (each[place:] + slack for place, each in enumerate(best.astype(np.int64)))
 
 
 def _divided(lines: Sequence[Line], weights: Ints) -> _Strips:

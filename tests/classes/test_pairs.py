@@ -8,7 +8,7 @@ import pytest
 from daexact import _jit
 from daexact._exact.points import Points
 from daexact._exact.vectors import narrowed
-from daexact.classes import Stumps, Table, line, stump_pairs, table_pairs
+from daexact.classes import Stumps, Table, line, table_pairs, wide
 
 
 def big(values):
@@ -99,10 +99,11 @@ def test_stumps_are_exact_at_the_bounds_of_narrow_weights(largest, features, mon
     assert family.best(weights)[0] == max(h.values.numerators @ weights for h in family.members())
 
 
+@pytest.mark.usefixtures("either_mode")
 @pytest.mark.parametrize("count", [2, 3, 17, 40, 61])
 @pytest.mark.parametrize("kind", ["two samples", "unequal samples", "positive", "mostly zero"])
 def test_wide_samples_lose_no_pair_to_their_rough_bounds(kind, count, monkeypatch):
-    monkeypatch.setattr(stump_pairs, "_MANY_FEATURES", 2)
+    monkeypatch.setattr(wide, "_MANY_FEATURES", 2)
     rng = np.random.default_rng(count)
     rows, weights = rng.normal(size=(count, 11)).round(1), narrowed(WEIGHTS[kind](rng, count))
     points = Points.of(rows)
@@ -110,7 +111,12 @@ def test_wide_samples_lose_no_pair_to_their_rough_bounds(kind, count, monkeypatc
     assert width == widest_stump_gap(rows, weights) == gap(h, g, weights)
     signs = [np.where(column < np.append(column, 9)[:, None], -1, 1) for column in rows.T]
     lines = [line.Line(points, feature) for feature in range(11)]
-    for first, bounds in enumerate(stump_pairs._rough_bounds(lines, weights)):
+    few = wide.FewCuts(lines, weights)
+    tried = [np.where(np.argsort(each.rows) < few._tried[:, None], -1, 1) for each in lines]
+    for first in range(11):
+        bounds = few.bounds(first, first, 11)
+        found = [abs(tried[first] * weights @ other.T).max() for other in tried[first:]]
+        assert (bounds - few._slack).tolist() == found
         exact = [abs(signs[first] * weights @ other.T).max() for other in signs[first:]]
         assert (bounds >= exact).all()
 

@@ -6,7 +6,7 @@ from numba.core.typed_passes import type_inference_stage
 
 import daexact as dx
 from daexact import _jit
-from daexact.classes import bits, buckets, stump_pairs, table_pairs, tallies
+from daexact.classes import bits, buckets, stump_pairs, table_pairs, tallies, wide
 
 
 def float_variables(compiled):
@@ -29,11 +29,13 @@ def test_a_kernel_given_no_float_has_none(monkeypatch):
     for top in (9, 2**63 - 1, 2**64):
         kind = np.uint64 if top == 2**64 else np.int64
         samples = rng.integers(0, top, (2, 2_000), dtype=kind)
-        dx.hdh(*samples, dx.Thresholds())
-        dx.hdh(*np.maximum(samples, top // 9), dx.Thresholds())
+        dx.hdh(*samples, dx.Intervals())
+        dx.hdh(*np.maximum(samples, top // 9), dx.Intervals())
+    dx.hdh(*rng.normal(size=(2, 2_000)), dx.Thresholds())
     dx.hdh(*rng.integers(0, 99, (2, 50, 3)), dx.Stumps())
+    dx.hdh(*rng.integers(0, 99, (2, 20, 200)), dx.Stumps())
     dx.hdh(range(50), range(50, 99), dx.Table(rng.integers(0, 2, (40, 99))))
-    for module in (bits, buckets, stump_pairs, table_pairs, tallies):
+    for module in (bits, buckets, stump_pairs, table_pairs, tallies, wide):
         kernels = [each for each in vars(module).values() if isinstance(each, _jit.Kernel)]
         versions = [kernel._version(compiled=True) for kernel in kernels]
         for version in versions:  # Typing a kernel also loads those that it calls.
