@@ -69,6 +69,8 @@ VARIANTS = {
     "a space before quotes": 'âge, "dose"\n1, "0.5"\n2, "1.25"\n30, "-4"\n',
     "spaces before quotes": 'âge,  "dose"\n1,  "0.5"\n2,   "1.25"\n30, "-4"\n',
     "some trailing separators": 'âge,dose\n1,"0.5",,\n2,1.25\n30,-4\n',
+    "commas with spaces, under as many words": "Trial one\n"
+    + CLEAN.replace(",", ", ").replace("\n", ",\n"),
     "rows of tabs": CLEAN.replace("\n", "\n\t \n"),
 }
 
@@ -513,3 +515,12 @@ def test_a_file_of_single_digits_may_end_otherwise(write, small_pieces, late):
     ):
         found = np.where(column.missing | column.text, -1, column.values)
         assert found.tolist() == [int(cell) if cell.isdigit() else -1 for cell in cells]
+
+
+def test_one_column_of_quoted_decimal_commas_needs_no_header(write):
+    assert dx.compare(target=write('"1,5"\n"2,25"\n'), source=[1.5, 2.25]).hdh == 0
+
+
+def test_empty_cells_between_tabs_keep_their_columns(write):
+    path = write("1\t \t3\n \t2\t3\n1\t \t4\n")
+    assert dx.compare(target=path, source=[[1, None, 3], [None, 2, 3], [1, None, 4]]).hdh == 0

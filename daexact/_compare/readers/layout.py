@@ -184,7 +184,8 @@ def _if_numbering(first: _Record, rest: Sequence[_Record]) -> list[str]:
 
 def _if_split_decimals(data: Sequence[_Record]) -> list[str]:
     """With no header, 1,5 may be two whole numbers or one and a half."""
-    if not all(re.fullmatch(r"[-+]?[0-9]+,[0-9]+", ",".join(each.cells)) for each in data):
+    lines = (",".join(each.cells) if len(each.cells) == 2 else "" for each in data)
+    if not all(re.fullmatch(r"[-+]?[0-9]+,[0-9]+([eE][-+][0-9]+)?", line) for line in lines):
         return []
     for line, _, (whole, part) in data:
         if whole == "-0" or (part[0] == "0" and part != "0"):
@@ -262,7 +263,7 @@ def _evenness(records: Sequence[_Record]) -> float:
 
 def _share_of_numbers(records: Sequence[_Record]) -> float:
     cells = [cell for record in records[-_CELLS_SEEN:] for cell in record.cells[:_CELLS_SEEN]]
-    return sum(map(is_numeral, cells)) / len(cells)
+    return sum(map(is_numeral, cells)) / max(1, sum(map(bool, cells)))
 
 
 def _records(lines: Sequence[str], separator: str) -> list[_Record]:

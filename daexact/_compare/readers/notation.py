@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-_NUMERAL = re.compile(r"[-+]?[.,]?[0-9](?:[0-9.,'’]| [0-9]{3})*(?:[eE][-+]?[0-9]+)?")
+_NUMERAL = re.compile(r"[-+]?[.,]?[0-9](?:[0-9.,'’]| [0-9]{3})*(?<!,)(?:[eE][-+]?[0-9]+)?")
 _WORDS = ("true", "false", "inf", "infinity", "∞")
 _EITHER = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 """The mark in these may be a decimal mark, or group thousands."""

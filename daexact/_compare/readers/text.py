@@ -60,7 +60,7 @@ class TextSample(Sample):
         self._one_line_cells = re.compile(f'(?:[^"]++|{inside}|"(?:[^"\n]++|"")*+")*+')
 
     def read(self, positions: Sequence[int]) -> list[Column]:
-        if (digits := self._single_digits(positions)) is not None:
+        if (digits := self._digit_grid(positions)) is not None:
             return list(map(Column.typed, digits))
         depth = max(1, _STACKED_CELLS // max(1, len(self._start[0])))
         stacks = [positions[start : start + depth] for start in range(0, len(positions), depth)]
@@ -92,7 +92,7 @@ class TextSample(Sample):
     def row_name(self, row: int) -> str:
         return f"data row {row + 1:,}"
 
-    def _single_digits(self, positions: Sequence[int]) -> NDArray[np.int8] | None:
+    def _digit_grid(self, positions: Sequence[int]) -> NDArray[np.int8] | None:
         """Return these columns if every cell is one digit, as models' predictions often are."""
         ends = np.frombuffer(f"{self._layout.separator * (self.width - 1)}\n".encode(), np.uint8)
         if any(len(cell) != 1 for row in self._layout.first_rows[:1] for cell in row):
