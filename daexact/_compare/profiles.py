@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -73,13 +74,12 @@ def profile(feature: Feature, weights: RowWeights) -> Profile:
     stumps, tally, scale = gap_by_value(feature, weights)
     totals = stumps.totals(tally)
     single = int(abs(totals).argmax())
-    if feature.categories is not None:
-        width, pair = max((_two_values(tally, sign) for sign in (1, -1)), key=_first)
-    elif feature.gaps is None:
+    if feature.is_plain:
         low, high = sorted((int(totals.argmin()), int(totals.argmax())))
         width, pair = abs(int(totals[high] - totals[low])), (low, high)
     else:
-        width, pair = max((_one_band(tally, sign) for sign in (1, -1)), key=_first)
+        search = _one_band if feature.categories is None else _two_values
+        width, pair = max(search(tally), search(-tally), key=itemgetter(0))
     dh = Fraction(abs(int(totals[single])), scale)
     return Profile(dh, Fraction(width, scale), stumps, single, pair)
 
@@ -101,26 +101,20 @@ def gap_by_value(feature: Feature, weights: RowWeights) -> tuple[ColumnStumps, I
     return ColumnStumps.of(feature), feature.counts[0] * up - feature.counts[1] * down, scale
 
 
-def _first(found: tuple[int, tuple[int, int]]) -> int:
-    return found[0]
-
-
-def _two_values(tally: Ints, sign: int) -> tuple[int, tuple[int, int]]:
+def _two_values(gains: Ints) -> tuple[int, tuple[int, int]]:
     """Two stumps on categories disagree on up to two values, and perhaps on the missing rows."""
-    gains = sign * tally
     numbers = [
         int(each) + 1 for each in np.argsort(-gains[:-1], kind="stable")[:2] if gains[each] > 0
     ]
     width = sum(int(gains[number - 1]) for number in numbers) + max(int(gains[-1]), 0)
     first, second = [*numbers, 0, 0][:2]
-    return width, (first + len(tally) * bool(gains[-1] > 0), second)
+    return width, (first + len(gains) * bool(gains[-1] > 0), second)
 
 
-def _one_band(tally: Ints, sign: int) -> tuple[int, tuple[int, int]]:
+def _one_band(gains: Ints) -> tuple[int, tuple[int, int]]:
     """Two thresholds disagree between their cuts, and perhaps on the missing rows."""
-    gains = sign * tally
     walk = np.concatenate([gains[:1] * 0, gains[:-1]]).cumsum()
     high = int((walk - np.minimum.accumulate(walk)).argmax())
     low = int(walk[: high + 1].argmin())
     width = int(walk[high] - walk[low]) + max(int(gains[-1]), 0)
-    return width, (low, high + len(tally) * bool(gains[-1] > 0))
+    return width, (low, high + len(gains) * bool(gains[-1] > 0))

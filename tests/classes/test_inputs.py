@@ -227,3 +227,8 @@ def test_probs_may_miss_1_by_the_rounding_of_their_type(kind):
     for probs in (shares * kind(1.02), shares.astype(float)):
         with pytest.raises(dx.InvalidInput, match="not 1"):
             dx.Distribution(range(50), probs)
+
+
+def test_lists_that_sum_to_1_are_samples_if_equal_or_given_a_class():
+    assert dx.tv([0.25, 0.75], [0.25, 0.75]).value == 0
+    assert dx.hdh([0.5, 0.5], [0.25, 0.75], dx.Thresholds()).value == 1

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from daexact._compare.readers.arrow import flags, joined, unpacked
+from daexact._compare.readers.arrow import flags, unpacked
 from daexact._compare.readers.columns import (
     INFINITY,
     MISSING_NUMBER,
@@ -80,7 +80,7 @@ def as_coded(columns: list[pa.Array]) -> CodedText:
     code_of: dict[str, int] = {}
     codes = []
     for cells in columns:
-        coded = joined(cells).dictionary_encode(null_encoding="encode")
+        coded = cells.dictionary_encode(null_encoding="encode")
         levels = (level or "" for level in coded.dictionary.to_pylist())
         codes.append(encoded(levels, code_of)[unpacked(coded.indices)])
     return CodedText(list(code_of), codes)
