@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from daexact import limits
 from daexact._budget import counted_off
-from daexact._check.choices import Choice, Held
+from daexact._check.choices import Chosen, Held
 from daexact._check.evaluator import Evaluator
 from daexact._check.outcomes import fitted, outcome
 from daexact._display.blocks import Block, Heading, Paragraph, Sheet
@@ -203,7 +203,7 @@ def _ranked(
     evaluator: Evaluator, id: str, group: str, claim: Claim, h: Hypothesis, values: Given
 ) -> Ranked:
     """A bound holds for every tie, so one will do, and there may be too many to list."""
-    held: Held = {core.Var("h", core.Sort.MEMBER, 0): Choice(h)}
+    held: Held = {core.Var("h", core.Sort.MEMBER, 0): Chosen(h)}
     minimised, last = {}, fitted(evaluator, claim).obligations[-1]
     for premise in last.premises:
         match premise.pick, premise.statement:

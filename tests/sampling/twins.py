@@ -8,7 +8,7 @@ from math import prod
 from hypothesis import strategies as st
 
 import daexact as dx
-from daexact._check.choices import Choice
+from daexact._check.choices import Chosen
 from daexact._check.evaluator import Evaluator
 from daexact._check.outcomes import verdict_on
 from daexact._language.claim import parse
@@ -116,7 +116,7 @@ def verdict_at(claim, case, n, sample):
         domains.append(
             dx.Distribution(case.points, weights=counts, labels=means) if part else domain
         )
-    drawn = Choice(case.replace(target=domains[0], sources=domains[1:]))
+    drawn = Chosen(case.replace(target=domains[0], sources=domains[1:]))
     return verdict_on(Evaluator(case, n), claim, {SAMPLE: drawn})
 
 
