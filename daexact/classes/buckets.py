@@ -52,8 +52,11 @@ def promising_steps(
     samples: Sequence[PointColumn], up: int, down: int, ends: int, *, compiled: bool
 ) -> tuple[PointColumn, Ints]:
     """Return rising values that include every end needed, and the walk's step to each."""
+    if are_equal(*samples):
+        levels = np.unique([samples[0].min(), samples[0].max()])
+        return levels, np.zeros(len(levels), dtype=np.int64)
     search = _Shortlister(samples, up, down, ends)
-    if compiled and not are_equal(*samples) and (found := search.by_buckets()):
+    if compiled and (found := search.by_buckets()):
         return found[0].astype(samples[0].dtype), found[1]
     return peak_steps(samples, up, down) if ends <= 2 else search.by_blocks()
 

@@ -19,7 +19,7 @@ from daexact.classes.tallies import ValueCounts, by_hashing, by_sorting, has_man
 from daexact.errors import InvalidInput
 
 _FEW_LEVELS, _ROWS_GLANCED_AT = 256, 64
-_FEW_ROWS = 1_000
+_FEW_ROWS = 4_000
 _MIXED_FLOATS = {np.dtype(np.float32), np.dtype(np.float64)}
 
 
@@ -113,10 +113,10 @@ def condensed(target: Points, source: Points, *, ends: int) -> Contrast:
     up, down, scale = row_weights(len(target), len(source))
     rows, columns = len(target) + len(source), target.columns + source.columns
     is_mixed = ends <= 2 and len(columns) == 2 and {c.dtype for c in columns} == _MIXED_FLOATS
-    is_safe = can_prune(ends, scale)
-    is_compiled = is_safe and not is_mixed and is_worth_bucketing(rows)
+    may_prune = rows > _FEW_ROWS and can_prune(ends, scale)
+    is_compiled = may_prune and not is_mixed and is_worth_bucketing(rows)
     samples = columns if is_mixed else _on_one_line(target, source)
-    if not samples or (ends > 2 and not (is_safe and (is_compiled or rows > _FEW_ROWS))):
+    if not samples or (ends > 2 and not may_prune):
         return tallied(target, source)
     has_ties = is_compiled and all(map(has_many_ties, samples))
     tallies = list(filter(None, on_both(by_hashing, samples, rows))) if has_ties else []

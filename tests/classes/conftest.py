@@ -9,4 +9,5 @@ from daexact import _jit
 def either_mode(request):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(_jit, "COMPILE_AFTER_STEPS", request.param)
+        patch.setattr("daexact.classes.samples._FEW_ROWS", min(request.param, 1_000))
         yield

@@ -41,6 +41,7 @@ def as_if_large(monkeypatch):
     monkeypatch.setattr(_jit, "_STEPS_WORTH_THREADS", 0)
     monkeypatch.setattr(points, "_WORTH_BORROWING", 0)
     monkeypatch.setattr(divergences, "_SHORT", 0)
+    monkeypatch.setattr("daexact.classes.samples._FEW_ROWS", 0)
     monkeypatch.setattr(line, "_ROWS_IN_CACHE", 50)
 
 

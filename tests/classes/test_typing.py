@@ -25,6 +25,7 @@ def float_variables(compiled):
 @pytest.mark.skipif(numba.config.DISABLE_JIT, reason="Interpreted kernels have no types.")
 def test_a_kernel_given_no_float_has_none(monkeypatch):
     monkeypatch.setattr(_jit, "COMPILE_AFTER_STEPS", 0)
+    monkeypatch.setattr("daexact.classes.samples._FEW_ROWS", 0)
     rng = np.random.default_rng(0)
     for top in (9, 2**63 - 1, 2**64):
         kind = np.uint64 if top == 2**64 else np.int64
