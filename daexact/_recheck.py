@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from os import PathLike
 
-from daexact.certificates.checker import Rejected
 from daexact.certificates.format import FORMAT, Certificate
 from daexact.certificates.rechecking import Recheck, accept, judged
+from daexact.certificates.rejected import Rejected
 
 
 def recheck(
@@ -31,4 +31,4 @@ def _accepted(certificate: Certificate) -> Recheck:
     if not found:
         why = f": {found.reason}" if found.reason else ""
         raise Rejected(f"it has format 1, and proving its claim afresh gives {found.verdict}{why}")
-    return Recheck(found.verdict, found.coverage, proved_afresh=True)
+    return Recheck(found.verdict, found.coverage, proved_afresh=True, lemmas=found.lemmas)

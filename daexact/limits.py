@@ -78,6 +78,11 @@ FRAME_FUNCTIONS = Limit(17, "functions in one table of patterns")
 PROOF_DEPTH = Limit(200, "nested case splits")
 SUM_TERMS = Limit(4_000_000, "terms in one sum")
 PROOF_TERMS = Limit(50_000_000, "terms to check")
+PROOF_EXPRESSION = Limit(1_000_000, "parts in one expression")
+PROOF_ROWS = Limit(150, "nested rows of an algebraic proof")
+LEMMA_DEPTH = Limit(50, "theorems that each cite the next")
+PRODUCT_TERMS = Limit(20_000, "terms in one product")
+TERM_DEGREE = Limit(64, "factors in one term")
 
 # The prover
 TRIANGLES = Limit(150_000, "triangle inequalities")

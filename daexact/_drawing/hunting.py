@@ -122,6 +122,9 @@ class Hunt:
                 self._climb(shapes[index], wanted, part * (end * WORK - self._work), steps)
         return self.sighting(wanted)
 
+    def has_seen(self, verdict: Verdict) -> bool:
+        return verdict in self._seen
+
     def sighting(self, verdict: Verdict) -> Sighting | None:
         """Return a case that was seen to have a verdict, made simple."""
         if verdict not in self._seen:

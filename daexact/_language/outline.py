@@ -18,6 +18,7 @@ def outline(claim: Claim) -> Outline:
         has_premises=any(isinstance(each, tree.Assume | tree.State) for each in claim.statements),
         is_sampled=claim.is_sampled,
         sources=claim.domain_count - 1,
+        is_about_any_sources=claim.is_about_any_sources,
         builtins=claim.builtins,
         self_risks=claim.self_risks,
         formulas=partial(formulas, claim),

@@ -91,6 +91,8 @@ PRIMITIVES = {
     # A list of numbers that the user gives is the datum of a `vector`.
     "vector": Primitive(_OF_THE_CASE),
     "entry": Primitive(_OF_THE_CASE),  # (vector, a point, a member or a place from 0)
+    # Only a proof has this. Its datum says which of the lambda's variables it is.
+    "witness": Primitive(Trait.NONE),  # (a lambda): the first passing choice where that is greatest
     # What may or may not be so of a case.
     "known": Primitive(_OF_LABELINGS),  # (k, x): the domain has a label there
     "certain": Primitive(_ALL),  # (f, x): it is one number there, as it is with two labels

@@ -112,9 +112,20 @@ def prove_theorems(
     if not theorems:
         raise InvalidInput("No theorem file is given.")
     listed = counted_off(theorems, len(theorems), "Proving the theorems")
-    return Theorems([judged(theorem, timeout) for theorem in listed])
+    done: dict[tuple[str, str], JudgedTheorem] = {}
+    return Theorems([judged(theorem, timeout, done) for theorem in listed])
 
 
-def judged(theorem: Theorem, timeout: object = DEFAULT_TIMEOUT) -> JudgedTheorem:
-    with located(f"{theorem.path}, line {theorem.line}, {theorem.name}"):
-        return JudgedTheorem(theorem, prove(theorem.claim, timeout=timeout))
+def judged(
+    theorem: Theorem,
+    timeout: object = DEFAULT_TIMEOUT,
+    done: dict[tuple[str, str], JudgedTheorem] | None = None,
+) -> JudgedTheorem:
+    """Judge a theorem after those that it uses, of which only the proved ones serve as lemmas."""
+    done = {} if done is None else done
+    if (key := (theorem.path, theorem.name)) not in done:
+        earlier = {each.name: judged(each, timeout, done).decision for each in theorem.using}
+        using = {name: each.certificate for name, each in earlier.items() if each.certificate}
+        with located(f"{theorem.path}, line {theorem.line}, {theorem.name}"):
+            done[key] = JudgedTheorem(theorem, prove(theorem.claim, timeout=timeout, using=using))
+    return done[key]

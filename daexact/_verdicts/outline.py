@@ -19,6 +19,7 @@ class Outline:
     has_premises: bool = False
     is_sampled: bool = False
     sources: int = 0
+    is_about_any_sources: bool = False
     builtins: frozenset[str] = frozenset()
     self_risks: tuple[int, ...] = ()
     """Each k for which it has Rk(fk), which a reader may take for the Bayes risk."""

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from daexact._display.cases import case_summary, counted
 from daexact._display.numbers import short_text
@@ -71,22 +71,33 @@ class EveryCase(Reach):
 
     Zero-one loss is covered with this many `labels`, and with `triangle` so is every symmetric
     loss that has the triangle inequality with that factor. `sources` limits their number.
-    Where a constant of the scope gives the factor, `triangle_name` names it.
+    Where a constant of the scope gives the factor, `triangle_name` names it. With
+    `real_loss`, that one loss is covered instead, with labels and predictions `within` two ends.
     """
 
-    labels: int | None = 2
+    labels: int | Literal["any"] | None = 2
     triangle: Fraction | None = None
     sources: int | None = None
     triangle_name: str = ""
+    real_loss: Loss | None = None
+    within: tuple[Fraction, Fraction] = (Fraction(0), Fraction(1))
 
     def covers(self, loss: Loss) -> bool:
         """Say whether a loss is in reach."""
-        if loss.is_zero_one and self.labels in (None, loss.label_set.count):
+        if self.real_loss is not None:
+            return loss.is_same_as(self.real_loss)
+        if loss.is_zero_one and self.labels in (None, "any", loss.label_set.count):
             return True
-        return self.triangle is not None and loss.triangle <= self.triangle
+        if (
+            self.triangle is None
+        ):  # A factor that is a parameter is for the claim's setting to test.
+            return bool(self.triangle_name)
+        return loss.triangle <= self.triangle
 
     def phrase(self, claim: Outline, verdict: Verdict) -> str:
         parts = [] if self.sources is None else [f"with {counted(self.sources, 'source')}"]
+        if self.sources is None and claim.is_about_any_sources:
+            parts += ["with any number of sources"]
         parts += [", and ".join(self._losses(claim))]
         parts += ["for every finite class, domain and distribution"]
         parts += ["for any one sample of one draw or more from each domain"] * claim.is_sampled
@@ -98,15 +109,19 @@ class EveryCase(Reach):
 
     def _losses(self, claim: Outline) -> list[str]:
         losses = []
+        if self.real_loss is not None:
+            ends = ", ".join(map(short_text, self.within))
+            return [f"under {self.real_loss} loss, with labels and predictions in [{ends}]"]
         if self.labels is not None:
-            labels = "two labels" if self.labels == 2 else counted(self.labels, "label")
+            words = {2: "two labels", "any": "any number of labels"}
+            labels = words.get(self.labels) or counted(int(self.labels), "label")
             losses.append(f"with {labels} (noisy or not) under zero-one loss")
-        if self.triangle is not None:
+        if self.triangle is not None or self.triangle_name:
             kind = "metric loss"
             if self.triangle != 1 or self.triangle_name:
                 kind = (
                     "symmetric loss that is 0 exactly on equal values and has the "
-                    f"{self.triangle_name or short_text(self.triangle)}-triangle inequality"
+                    f"{self.triangle_name or short_text(self.triangle or 1)}-triangle inequality"
                 )
             losses.append(f"under every {kind}" + " with disc for hdh" * ("hdh" in claim.builtins))
         return losses

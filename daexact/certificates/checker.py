@@ -12,14 +12,11 @@ from daexact.certificates.facts import fact
 from daexact.certificates.format import Argument, Exclusion, Split, Step
 from daexact.certificates.formulas import Either, GivenConstraint, Proposition, asserted
 from daexact.certificates.goals import Encoding
+from daexact.certificates.rejected import Rejected
 from daexact.certificates.theories import FOR_ANY_LOSS, Theory
 from daexact.errors import quoted
 
 _TERMS_PER_STEP = 10
-
-
-class Rejected(Exception):
-    """The proof does not show the claim. The message says where it goes wrong."""
 
 
 class _EveryVariable:

@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from os import PathLike
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias
 
 from daexact import limits
-from daexact._exact.rationals import fraction_text, to_fraction
+from daexact._exact.rationals import fraction_text
 from daexact._exact.reprs import ExactRepr
 from daexact._storage import read_text, write_file
+from daexact.certificates.algebra import steps as algebra
+from daexact.certificates.algebra.tables import argument_in, table_of
+from daexact.certificates.entries import entry, number, typed
 from daexact.certificates.formulas import Name
 from daexact.errors import InvalidInput, located, quoted
 
 FORMAT = 2
 _KIND = "daexact certificate"
-_JSON_NAMES = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
-_PLAIN_NUMBER = re.compile(r"-?[0-9]+(/[0-9]+)?")
-T = TypeVar("T")
 
 
 class Step(NamedTuple):
@@ -58,7 +57,8 @@ class Exclusion(NamedTuple):
 class Certificate(ExactRepr):
     """A proof of `claim`, to be checked by `recheck`.
 
-    `proofs` has, for each setting of the constants, an exclusion for each obligation.
+    `proofs` has, for each setting of the constants, an exclusion or an algebraic argument for
+    each obligation. `using` has the certificates of the theorems that those cite, by name.
     `example` is the text of a case that meets the premises at setting number `example_setting`.
     The proofs of `format` 1 number their constraints in another way, and cannot be checked.
     """
@@ -66,10 +66,11 @@ class Certificate(ExactRepr):
     claim: str
     constants: Mapping[str, Sequence[Fraction]]
     beta: Fraction | None
-    proofs: Sequence[Sequence[Exclusion]] = field(repr=False)
+    proofs: Sequence[Sequence[Exclusion | algebra.Argument]] = field(repr=False)
     example: str = field(repr=False)
     example_setting: int = field(default=0, repr=False)
     format: int = field(default=FORMAT, repr=False)
+    using: Mapping[str, Certificate] = field(default_factory=dict, repr=False)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -80,11 +81,8 @@ class Certificate(ExactRepr):
             "beta": None if self.beta is None else fraction_text(self.beta),
             "example": self.example,
             "example_setting": self.example_setting,
-            "proofs": [
-                [{"frames": list(map(list, frames)), **_written(a)} for a, frames in exclusions]
-                for exclusions in self.proofs
-            ],
-        }
+            "proofs": [list(map(_proof_written, proofs)) for proofs in self.proofs],
+        } | ({"using": {k: v.to_json() for k, v in self.using.items()}} if self.using else {})
 
     def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write this certificate's file. One that exists is kept unless `overwrite` is set."""
@@ -103,29 +101,40 @@ class Certificate(ExactRepr):
             return cls.from_json(contents)
 
     @classmethod
-    def from_json(cls, contents: object) -> Certificate:
+    def from_json(cls, contents: object, depth: int = 0) -> Certificate:
+        limits.LEMMA_DEPTH.enforce(depth, "The proof")
         if not isinstance(contents, dict) or contents.get("kind") != _KIND:
             raise InvalidInput("is not a certificate. `daexact prove --certificate` writes one.")
-        if (version := _entry(contents, "format", int)) not in (1, FORMAT):
+        if (version := entry(contents, "format", int)) not in (1, FORMAT):
             raise InvalidInput(f"has format {quoted(version)}; this version reads formats 1 and 2.")
-        example = _entry(contents, "example", str)
+        example = entry(contents, "example", str)
         limits.EXAMPLE_CHARACTERS.enforce(len(example), "example")
         has_beta = contents.get("beta") is not None
         return cls(
-            _entry(contents, "claim", str),
+            entry(contents, "claim", str),
             {
-                name: [_number(value, name) for value in _typed(values, list, name)]
-                for name, values in _entry(contents, "constants", dict).items()
+                name: [number(value, name) for value in typed(values, list, name)]
+                for name, values in entry(contents, "constants", dict).items()
             },
-            _number(contents["beta"], "beta") if has_beta else None,
+            number(contents["beta"], "beta") if has_beta else None,
             [
-                [_exclusion(_typed(entry, dict, "proofs")) for entry in _typed(p, list, "proofs")]
-                for p in _entry(contents, "proofs", list)
+                [_proof(typed(each, dict, "proofs")) for each in typed(p, list, "proofs")]
+                for p in entry(contents, "proofs", list)
             ],
             example,
-            _entry(contents, "example_setting", int),
+            entry(contents, "example_setting", int),
             version,
+            {
+                name: cls.from_json(each, depth + 1)
+                for name, each in typed(contents.get("using", {}), dict, "using").items()
+            },
         )
+
+
+def _proof_written(proof: Exclusion | algebra.Argument) -> dict[str, Any]:
+    if isinstance(proof, Exclusion):
+        return {"frames": list(map(list, proof.frames)), **_written(proof.argument)}
+    return {"algebra": table_of(proof)}
 
 
 def _written(argument: Argument) -> dict[str, Any]:
@@ -134,10 +143,12 @@ def _written(argument: Argument) -> dict[str, Any]:
     return {"split": argument.alternative, "cases": list(map(_written, argument.cases))}
 
 
-def _exclusion(table: dict[str, Any]) -> Exclusion:
+def _proof(table: dict[str, Any]) -> Exclusion | algebra.Argument:
+    if "algebra" in table:
+        return argument_in(entry(table, "algebra", list))
     frames = [
-        [_typed(name, str, "frames") for name in _typed(frame, list, "frames")]
-        for frame in _entry(table, "frames", list)
+        [typed(name, str, "frames") for name in typed(frame, list, "frames")]
+        for frame in entry(table, "frames", list)
     ]
     return Exclusion(_argument(table, 0), frames)
 
@@ -146,32 +157,13 @@ def _argument(table: dict[str, Any], depth: int) -> Argument:
     limits.PROOF_DEPTH.enforce(depth, "The proof")
     if "split" not in table:
         return WeightedSum(
-            [_step(_typed(step, list, "steps")) for step in _entry(table, "steps", list)]
+            [_step(typed(step, list, "steps")) for step in entry(table, "steps", list)]
         )
-    cases = (_typed(case, dict, "cases") for case in _entry(table, "cases", list))
-    return Split(_entry(table, "split", int), [_argument(case, depth + 1) for case in cases])
+    cases = (typed(case, dict, "cases") for case in entry(table, "cases", list))
+    return Split(entry(table, "split", int), [_argument(case, depth + 1) for case in cases])
 
 
 def _step(entries: list[Any]) -> Step:
-    if len(entries) < 2 or any(type(entry) not in (str, int) for entry in entries):
+    if len(entries) < 2 or any(type(each) not in (str, int) for each in entries):
         raise InvalidInput(f"The step {quoted(entries)} must be a weight, then a fact's name.")
-    return Step(_number(entries[0], "A weight"), tuple(entries[1:]))
-
-
-def _number(value: object, name: str) -> Fraction:
-    # With exponents, a small file could spell more digits than memory holds.
-    if not _PLAIN_NUMBER.fullmatch(_typed(value, str, name)):
-        raise InvalidInput(f"{name} is {quoted(value)}; write it in full, as in 3 or -1/2.")
-    return to_fraction(value, name)
-
-
-def _entry(table: dict[str, Any], key: str, kind: type[T]) -> T:
-    if key not in table:
-        raise InvalidInput(f"{key} is missing.")
-    return _typed(table[key], kind, key)
-
-
-def _typed(value: object, kind: type[T], name: str) -> T:
-    if type(value) is not kind:
-        raise InvalidInput(f"{name} has {quoted(value)} where {_JSON_NAMES[kind]} belongs.")
-    return value
+    return Step(number(entries[0], "A weight"), tuple(entries[1:]))

@@ -1,7 +1,7 @@
 """Rechecking a whole certificate, and saying what it covers."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 
@@ -13,12 +13,15 @@ from daexact._language.names import is_builtin
 from daexact._model.case_reader import loads
 from daexact._verdicts.judgement import Judgement
 from daexact._verdicts.reach import EveryCase, NoCase
+from daexact._verdicts.values import Span
 from daexact._verdicts.verdict import Verdict
-from daexact.certificates.checker import Checker, Rejected
+from daexact.certificates import algebraic
+from daexact.certificates.checker import Checker
 from daexact.certificates.conjecture import Conjecture
-from daexact.certificates.format import FORMAT, Certificate
+from daexact.certificates.format import FORMAT, Certificate, Exclusion
 from daexact.certificates.linear_forms import Outside
-from daexact.errors import located, quoted
+from daexact.certificates.rejected import Rejected
+from daexact.errors import Undecided, located, quoted
 
 
 @dataclass(frozen=True)
@@ -26,21 +29,27 @@ class Recheck(Judgement):
     """The verdict is `proved`, or `unknown` if the certificate is rejected for `reason`.
 
     If `proved_afresh`, the certificate has format 1, and it was its claim that was proved again.
+    `lemmas` are the classical ones that it takes as given, and `unused` the assumptions that an
+    algebraic proof does without.
     """
 
     reason: str = ""
     proved_afresh: bool = False
+    lemmas: Sequence[str] = ()
+    unused: Sequence[str] = ()
 
     @property
     def every_metric_loss(self) -> bool:
         reach = self.coverage.reach
-        return isinstance(reach, EveryCase) and reach.triangle is not None
+        return isinstance(reach, EveryCase) and reach.triangle is not None and not reach.real_loss
 
     def fields(self) -> dict[str, object]:
         return {
             **super().fields(),
             "accepted": bool(self),
             "proved_afresh": self.proved_afresh,
+            "lemmas": self.lemmas,
+            "unused": self.unused,
             "reason": self.reason or None,
             "every_metric_loss": self.every_metric_loss,
         }
@@ -55,6 +64,15 @@ class Recheck(Judgement):
         else:
             verdict = "accepted" if self else f"rejected: {self.reason}"
             yield Paragraph(f"The certificate is {verdict}.")
+        yield from reliance(self.lemmas, self.unused)
+
+
+def reliance(lemmas: Sequence[str], unused: Sequence[str]) -> Iterator[Block]:
+    """Say what a proof takes as given, and what it does without."""
+    if lemmas:
+        yield Paragraph(f"Classical lemmas taken as given: {', '.join(lemmas)}.")
+    if unused:
+        yield Paragraph(f"Premises that were not needed: {'; '.join(unused)}.")
 
 
 def recheck(
@@ -99,7 +117,9 @@ def judged(
             _require_no_narrower(wanted)
         with located(place):
             return judge(certificate)
-    except (Rejected, Outside) as reason:
+    except RecursionError:
+        return Recheck(Verdict.UNKNOWN, wanted.scope(NoCase()), "its terms are nested too deeply")
+    except (Rejected, Outside, Undecided) as reason:
         return Recheck(Verdict.UNKNOWN, wanted.scope(NoCase()), str(reason))
 
 
@@ -124,18 +144,38 @@ def accept(certificate: Certificate) -> Recheck:
     settings = conjecture.settings
     if len(settings) != len(certificate.proofs):
         raise Rejected("it does not have one proof for each setting of the constants")
-    checker = Checker(conjecture.theory)
-    proofs = zip(settings, certificate.proofs, strict=True)
-    for setting, exclusions in counted_off(proofs, len(settings), "Rechecking"):
-        checker.check_claim(conjecture.plain(setting), exclusions)
+    is_linear = all(isinstance(p, Exclusion) for proofs in certificate.proofs for p in proofs)
+    found = (_linear if is_linear else _algebraic)(certificate, conjecture)
     with located("example"):
         example = loads(certificate.example)
     if not 0 <= certificate.example_setting < len(settings):
         raise Rejected("its example is for none of the settings")
-    if not conjecture.reach().covers(example.loss):
+    if not (conjecture.reach() if is_linear else found.coverage.reach).covers(example.loss):  # type: ignore[attr-defined]
         raise Rejected("its example has a loss that the proof does not cover")
     at_example = [settings[certificate.example_setting]]
     if checked(example, conjecture.claim, at_example).verdict != Verdict.HOLDS:
         raise Rejected("its example does not meet the premises")
+    return found
+
+
+def _algebraic(certificate: Certificate, conjecture: Conjecture) -> Recheck:
+    earlier = {name: accept(each) for name, each in certificate.using.items()}
+    checker = algebraic.checked(conjecture, certificate.proofs, certificate.using)
+    given = (earlier[name].lemmas if name in earlier else [name] for name in checker.lemmas)
+    claim, lemmas = conjecture.claim, sorted(set[str]().union(*given))
+    vectors = (
+        name for name, over in claim.unknowns.items() if over and name not in claim.constants
+    )
+    scope = conjecture.scope(checker.reach(), *map(Span, vectors))
+    return Recheck(Verdict.PROVED, scope, lemmas=lemmas, unused=checker.unused)
+
+
+def _linear(certificate: Certificate, conjecture: Conjecture) -> Recheck:
+    checker = Checker(conjecture.theory)
+    pairs = zip(conjecture.settings, certificate.proofs, strict=True)
+    for setting, proofs in counted_off(pairs, len(certificate.proofs), "Rechecking"):
+        checker.check_claim(
+            conjecture.plain(setting), [p for p in proofs if isinstance(p, Exclusion)]
+        )
     reach = conjecture.reach(is_for_any_loss=checker.is_for_any_loss)
     return Recheck(Verdict.PROVED, conjecture.scope(reach))

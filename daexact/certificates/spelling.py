@@ -1,6 +1,6 @@
 """Spelling a core expression for a reader. It plays no part in a check."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import reduce
 
 from daexact._language import core, tree
@@ -28,10 +28,10 @@ def spelt(
             case Builtin("risk", (Bind(body=Op("mass" | "drawn" as kind, (k, *_))), a, b)):
                 is_own = isinstance(b, Op) and b.name in ("labeling", "seen") and b.args[0] is k
                 is_own &= not (isinstance(a, Op) and a.name in ("labeling", "seen"))
-                head = numbered("R" if kind == "mass" else "Rhat", k)
+                head = numbered("R" if kind == "mass" else "Rhat", k, visit)
                 return tree.Call(head, tuple(map(visit, [a] if is_own else [a, b])))
             case Builtin("E", (k, h)):
-                return tree.Call(numbered("E", k), (visit(h),))
+                return tree.Call(numbered("E", k, visit), (visit(h),))
             case Builtin("equal", (a, b)):
                 return tree.Relating("==", visit(a), visit(b))
             case Bind("lambda", body=body):
@@ -46,26 +46,25 @@ def spelt(
             case Op("rule" | "guard", (inner,)):
                 return visit(inner)
             case Op("mass" | "drawn" as name, (k, x, *_)):
-                return tree.Call(numbered(_FAMILIES[name], k), (visit(x),))
+                return tree.Call(numbered(_FAMILIES[name], k, visit), (visit(x),))
             case Op(name, (k, *_)) if name in _FAMILIES:
-                return numbered(_FAMILIES[name], k)
+                return numbered(_FAMILIES[name], k, visit)
         assert isinstance(part, Op | Builtin)
-        return _applied(part.name, tuple(map(visit, part.args)))
-
-    def numbered(family: str, k: Expr) -> tree.Name | tree.Index:
-        if isinstance(k, Const):
-            return tree.Name(f"{family}{k.value}")
-        return tree.Index(family, visit(k))
+        return applied(part.name, tuple(map(visit, part.args)))
 
     return visit(expr)
 
 
-def _applied(name: str, parts: tuple[tree.Node, ...]) -> tree.Node:
+def numbered(family: str, k: Expr, spell: Callable[[Expr], tree.Node]) -> tree.Name | tree.Index:
+    return tree.Name(f"{family}{k.value}") if isinstance(k, Const) else tree.Index(family, spell(k))
+
+
+def applied(name: str, parts: tuple[tree.Node, ...]) -> tree.Node:
     match name, parts:
         case "+", _:
             return tree.Addition(parts)
         case "*", (tree.Number(-1), *rest):
-            return tree.Negative(_applied(name, tuple(rest)))
+            return tree.Negative(applied(name, tuple(rest)))
         case "*" | "/" | "**", _:
             return reduce(lambda left, right: tree.Operation(name, left, right), parts)
         case "<" | "<=" | "==", (left, right):

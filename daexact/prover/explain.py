@@ -80,14 +80,18 @@ def method(exclusions: Sequence[Exclusion]) -> str:
     return "steps" if all(map(is_readable, exclusions)) else "cases"
 
 
+def opening(one_of: Setting | None) -> list[Block]:
+    if one_of is None:
+        return []
+    at = values_text([one_of])
+    return [Paragraph(f"This is for {at}. Each other setting has a proof of its own.")]
+
+
 def proof_lines(
     excluded: Sequence[tuple[Encoding, Exclusion]], one_of: Setting | None
 ) -> list[Block]:
     """Write out why each way of failing is impossible, at `one_of` several settings if given."""
-    lines: list[Block] = []
-    if one_of is not None:
-        at = values_text([one_of])
-        lines.append(Paragraph(f"This is for {at}. Each other setting has a proof of its own."))
+    lines = opening(one_of)
     try:
         for encoding, exclusion in excluded:
             if encoding.obligation.is_guard or len(excluded) > 1:

@@ -18,6 +18,7 @@ class Cause(Enum):
     PREMISES_NOT_MET = auto()
     NO_TRIANGLE_PROOF = auto()
     NO_SAMPLE_PROOF = auto()
+    NO_ALGEBRAIC_PROOF = auto()
     # The rest arise in looking for a least constant.
     NOT_MONOTONE = auto()
     IRRATIONAL = auto()

@@ -9,6 +9,7 @@ from daexact._verdicts.outline import Outline
 from daexact._verdicts.scope import Scope
 from daexact._verdicts.verdict import Verdict
 from daexact.certificates.conjecture import Conjecture
+from daexact.certificates.format import Certificate
 from daexact.errors import InvalidInput, quoted
 from daexact.prover.obstacles import Cause, Obstacle
 from daexact.prover.result import Decision
@@ -25,12 +26,14 @@ def prove(
     least: str | None = None,
     beta: object = None,
     timeout: object = DEFAULT_TIMEOUT,
+    using: Mapping[str, Certificate] | None = None,
 ) -> Decision:
     """Prove a claim for every finite class and distribution, or find a smallest counterexample.
 
     `least` names a constant whose least value is wanted. With `beta` the claim is about every loss
-    with the β-triangle inequality, and hdh is read as disc. Past `timeout` seconds, or outside the
-    piecewise-linear fragment, the verdict is `refuted` or `unknown`.
+    with the β-triangle inequality, and hdh is read as disc. `using` names the certificates of
+    theorems that may serve as lemmas. A piecewise-linear claim is decided. For any other a proof
+    and a counterexample are only sought, so it may stay `unknown`, as past `timeout` seconds.
 
     >>> prove("R0(h) <= R1(h) + lambda_star + hdh").verdict
     'proved'
@@ -39,19 +42,28 @@ def prove(
     """
     if (seconds := to_fraction(timeout, "timeout")) <= 0:
         raise InvalidInput(f"timeout is {quoted(timeout)}; give a positive number of seconds.")
+    using = {} if using is None else using
+    if not isinstance(using, Mapping) or not all(
+        isinstance(name, str) and isinstance(each, Certificate) for name, each in using.items()
+    ):
+        raise InvalidInput(f"using is {quoted(using)}; give a dictionary of certificates, by name.")
     factor = None if beta is None else to_fraction(beta, "beta")
     with time_limit(float(min(seconds, _FOR_EVER)), "Proving"):
         try:
-            return _decision(claim, constants, least, factor)
+            return _decision(claim, constants, least, factor, using)
         except OutOfTime:  # While the claim's constants were being worked out.
             return Decision(Verdict.UNKNOWN, Scope(Outline(claim)), [Obstacle(Cause.TIME)])
 
 
 def _decision(
-    claim: str, constants: Mapping[str, object] | None, least: str | None, beta: Fraction | None
+    claim: str,
+    constants: Mapping[str, object] | None,
+    least: str | None,
+    beta: Fraction | None,
+    using: Mapping[str, Certificate],
 ) -> Decision:
     if least is None:
-        return Settler(Conjecture.read(claim, constants, beta)).decision()
+        return Settler(Conjecture.read(claim, constants, beta), using).decision()
     if not isinstance(least, str) or (isinstance(constants, Mapping) and least in constants):
         raise InvalidInput(f"least is {quoted(least)}; name a constant that has no value yet.")
     from daexact.prover.least import decide_least

@@ -25,6 +25,10 @@ _REASONS = {
     Cause.NO_SAMPLE_PROOF: (
         "there is no proof that takes a sample for any distribution, with any labels and size"
     ),
+    Cause.NO_ALGEBRAIC_PROOF: (
+        "no algebraic proof was found {message}. A simpler condition stated before it serves as a "
+        "lemma"
+    ),
     Cause.IRRATIONAL: (
         "the bound that {name} must meet is irrational, {message}, and a proof takes rationals "
         "only. Prove the claim at a rational value above that with --set"
@@ -47,13 +51,16 @@ _SMALLEST_AMONG = "cases with certain labels, that is, deterministic ones"
 class Proof(Result):
     """A proof that the checker has accepted.
 
-    `method` is "steps" if `lines` show all of it, and else "cases" or "patterns".
+    `method` is "steps" if `lines` show all of it, and else "cases" or "patterns"; or "algebra"
+    past the linear fragment. `lemmas` and `unused` are those of the `Decision`.
     """
 
     certificate: Certificate = field(repr=False)
     method: str
     every_metric_loss: bool
     lines: Sequence[Block] = field(repr=False)
+    lemmas: Sequence[str] = field(default=(), repr=False)
+    unused: Sequence[str] = field(default=(), repr=False)
 
     def fields(self) -> dict[str, object]:
         return {
@@ -102,6 +109,16 @@ class Decision(Exhibit):
     @property
     def certificate(self) -> Certificate | None:
         return self.proof.certificate if self.proof else None
+
+    @property
+    def lemmas(self) -> list[str]:
+        """The classical lemmas that the proof takes as given."""
+        return list(self.proof.lemmas if self.proof else ())
+
+    @property
+    def unused(self) -> list[str]:
+        """Assumptions that an algebraic proof did without."""
+        return list(self.proof.unused if self.proof else ())
 
     @property
     def is_smallest(self) -> bool | None:
@@ -195,6 +212,8 @@ class Decision(Exhibit):
         return {
             **super().fields(),
             "proof": self.proof,
+            "lemmas": self.lemmas,
+            "unused": self.unused,
             "smallest": self.is_smallest,
             "smallest_among": None if self.is_smallest is None else _SMALLEST_AMONG,
             "least": self.least,

@@ -1,9 +1,10 @@
 """Settling a claim at each setting of its constants."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
+from typing import TYPE_CHECKING
 
 from daexact._budget import OutOfTime, checkpoint, counted_off, for_share_of_time, share_of_time
 from daexact._check.check import exhibited
@@ -13,24 +14,30 @@ from daexact._language.claim import Claim, Setting
 from daexact._verdicts.reach import FoundCase, NoCase, Reach, TriedCases
 from daexact._verdicts.scope import Scope
 from daexact._verdicts.verdict import Verdict
+from daexact.certificates.algebra.steps import Argument
 from daexact.certificates.checker import Checker
 from daexact.certificates.conjecture import Conjecture
 from daexact.certificates.format import Certificate, Exclusion
 from daexact.certificates.goals import Encoding
 from daexact.certificates.linear_forms import Outside
-from daexact.certificates.rechecking import accept
+from daexact.certificates.rechecking import accept, reliance
 from daexact.certificates.theories import TWO_LABELS, Theory
 from daexact.prover.counterexamples import Sweep, hunt_for
 from daexact.prover.decide import Possible, decide, is_exact, realistic
-from daexact.prover.explain import method, proof_lines
+from daexact.prover.explain import method, opening, proof_lines
 from daexact.prover.minimise import Example, case_of, simplest
 from daexact.prover.nearby import nearby_claims
 from daexact.prover.obstacles import STOPS, Cause, Obstacle, obstacle_of
 from daexact.prover.realising import plainest
 from daexact.prover.result import Decision, Proof
 
+if TYPE_CHECKING:
+    from daexact.prover.algebra.proving import Algebra
+
 # Shares of the time left. Each leaves some for what follows, and last for confirming the result.
 _DECIDING, _HUNTING, _ROUNDING, _SWEEPING = 0.8, 0.9, 0.4, 0.5
+_GLANCE, _QUICK_LEVELS, _ALGEBRA = 0.1, 2, 0.5
+"""Algebra and the search take turns: a share of the search, and the levels that come early."""
 _FIRST_LOOK = 0.3
 """The share of the search that comes before the slower lists of every case."""
 
@@ -71,10 +78,15 @@ def attempt(claim: Claim, theory: Theory, *, readable: bool = False) -> Attempt:
 
 
 class Settler:
-    """Proves a claim at every setting, or else looks for a case against it."""
+    """Proves a claim at every setting, or else looks for a case against it.
 
-    def __init__(self, conjecture: Conjecture) -> None:
-        self.conjecture = conjecture
+    Given `using`, which may be empty, it also tries algebra where the linear procedure stops.
+    """
+
+    def __init__(
+        self, conjecture: Conjecture, using: Mapping[str, Certificate] | None = None
+    ) -> None:
+        self.conjecture, self._using = conjecture, using
         self.claim, self.settings = conjecture.claim, conjecture.settings
         self.theory = conjecture.theory
         self._plain = cache(lambda index: conjecture.plain(self.settings[index]))
@@ -130,14 +142,30 @@ class Settler:
         unsettled = [i for i in range(len(self.settings)) if i not in done]
         rest = replace(self.conjecture, settings=[self.settings[i] for i in unsettled])
         hunt, sweep = hunt_for(rest), Sweep(rest)
+        algebra = self._algebra()
+
+        def by_algebra(levels: int | None = None) -> bool:
+            if algebra is None or hunt.has_seen(Verdict.UNKNOWN):
+                return False
+            with share_of_time(_ALGEBRA if levels else _DECIDING):
+                return algebra.proves(levels)
+
         with share_of_time(_HUNTING):
             hit = (
-                hunt.among(sweep.smallest())
+                by_algebra(1)
+                or hunt.among(sweep.smallest())
+                or hunt.run(share=_GLANCE)
+                or by_algebra(_QUICK_LEVELS)
                 or hunt.among(for_share_of_time(_ROUNDING, self._leads(unsettled)))
                 or hunt.run(share=_FIRST_LOOK)
+                or by_algebra(2 * _QUICK_LEVELS)
                 or hunt.among(for_share_of_time(_SWEEPING, sweep.larger()))
                 or hunt.run()
+                or by_algebra()
             )
+        if hit is True:
+            assert algebra is not None
+            return self._proved_by(algebra)
         if hit:
             fewest = 1 if hunt.has_skipped else min(sweep.fewest, hit.small.points)
             return refutation(self.claim, hit.setting, Example(hit.small, fewest))
@@ -149,7 +177,30 @@ class Settler:
         tried = replace(
             tried, is_vacuous=is_vacuous, settled=len(done), settings=len(self.settings)
         )
-        return self._unknown(tried, obstacle)
+        return self._unknown(tried, obstacle, *(algebra.obstacles if algebra else ()))
+
+    def _algebra(self) -> "Algebra | None":
+        from daexact.prover.algebra.proving import Algebra
+
+        return None if self._using is None else Algebra(self.conjecture, self._using)
+
+    def _proved_by(self, algebra: "Algebra") -> Decision:
+        if (met := hunt_for(self.conjecture).run(Verdict.HOLDS)) is None:
+            reach, is_vacuous = algebra.without_example()
+            if is_vacuous:
+                return Decision(Verdict.INAPPLICABLE, self.conjecture.scope(reach))
+            return self._unknown(reach, Obstacle(Cause.PREMISES_NOT_MET))
+        index = list(self.settings).index(met.setting)
+        certificate = self._certificate(algebra.proofs, index, met.small, algebra.cited)
+        accepted = accept(certificate)
+        lines = [
+            *opening(self.settings[self._shown] if len(self.settings) > 1 else None),
+            *algebra.lines(self._shown),
+            *reliance(accepted.lemmas, accepted.unused),
+        ]
+        is_general, lemmas, unused = accepted.every_metric_loss, accepted.lemmas, accepted.unused
+        proof = Proof(certificate, "algebra", is_general, lines, lemmas, unused)
+        return Decision(accepted.verdict, accepted.coverage, proof=proof)
 
     def _leads(self, indices: Sequence[int]) -> Iterator[SmallCase]:
         """Yield cases that refute the claim, found by deciding claims that are close to it."""
@@ -201,15 +252,20 @@ class Settler:
         hit = hunt_for(replace(self.conjecture, settings=[self.settings[index]])).run(Verdict.HOLDS)
         return hit and hit.small
 
+    def _certificate(
+        self,
+        proofs: Sequence[Sequence[Exclusion | Argument]],
+        index: int,
+        example: SmallCase,
+        using: Mapping[str, Certificate],
+    ) -> Certificate:
+        beta = None if self.claim.universe.has_triangle else self.theory.beta
+        constants, case = self.conjecture.constants, example.case().to_toml()
+        return Certificate(self.claim.text, constants, beta, proofs, case, index, using=using)
+
     def _certified(self, index: int, example: SmallCase) -> Decision:
-        certificate = Certificate(
-            self.claim.text,
-            self.conjecture.constants,
-            None if self.claim.universe.has_triangle else self.theory.beta,
-            [[exclusion for _, exclusion in found.excluded] for found in self._attempts],
-            example.case().to_toml(),
-            index,
-        )
+        proofs = [[exclusion for _, exclusion in found.excluded] for found in self._attempts]
+        certificate = self._certificate(proofs, index, example, {})
         accepted = accept(certificate)
         shown = self._attempts[self._shown].excluded
         one_of = self.settings[self._shown] if len(self.settings) > 1 else None

@@ -155,7 +155,7 @@ TRAPS = {
         "max(R0(a) - max(R0(b) for b in H) for a in H) == 0",
     ),
     "nested extrema that are not": (
-        "unknown",
+        "proved",
         "max(min(R0(a, b) for b in H) for a in H) == 0",
     ),
 }

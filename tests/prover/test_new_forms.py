@@ -96,7 +96,7 @@ def test_a_counterexample_holds_all_that_check_needs(claim, constants):
         ("assume(R1(h) == 0); Rhat1(h) == 0", "any distribution"),
     ],
 )
-def test_a_true_claim_out_of_reach_is_unknown_with_its_cause(claim, cause):
+def test_a_true_claim_out_of_reach_is_unknown_with_its_cause(claim, cause, no_algebra):
     result = dx.prove(claim, timeout=3)
     assert result.verdict == "unknown"
     assert cause in result.reason

@@ -189,7 +189,7 @@ def test_a_rounded_constant_only_proposes():
     assert dx.prove("R0(h) < sqrt(1 + 1e-40)", timeout=300).verdict == "unknown"
 
 
-def test_the_hunt_says_whether_it_met_the_premises(monkeypatch):
+def test_the_hunt_says_whether_it_met_the_premises(monkeypatch, no_algebra):
     monkeypatch.setattr(hunting, "WORK", 0)
     assert "none of them met" in dx.prove("assume(R0(h)**2 > 1); 0 < 1", timeout=300).scope
     assert "none of them met" not in dx.prove("assume(R0(h)**2 == 1/4); 0 < 1", timeout=300).scope
@@ -205,7 +205,7 @@ def test_a_search_ends_when_time_runs_out():
         dx.search("R0(h)*R1(h) <= 1", dx.Thresholds(), points=3, denominator=6, workers=2)
 
 
-def test_a_true_claim_outside_the_fragment_is_unknown_with_its_scope():
+def test_a_true_claim_outside_the_fragment_is_unknown_with_its_scope(no_algebra):
     result = dx.prove("R0(h)*R1(h) <= 1", timeout=300)
     assert result.verdict == "unknown"
     assert "'R0(h)*R1(h)' is not piecewise linear" in result.reason

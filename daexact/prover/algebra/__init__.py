@@ -1,0 +1,1 @@
+"""The search for algebraic proofs, and their explanation. Nothing here is trusted."""

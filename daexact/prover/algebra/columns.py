@@ -1,0 +1,270 @@
+"""Choosing which products of facts to try, by chaining backwards from the goal.
+
+Each term of a product must be cancelled by another's. So for each term there is a want, and a fact
+meets it if one of the fact's terms divides it, with a cofactor whose sign is known.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from heapq import heappop, heappush
+from itertools import count, product
+from math import prod
+from typing import NamedTuple
+
+from daexact._budget import checkpoint
+from daexact._language.core import Bind, Expr, Op, Var, X, op
+from daexact.certificates.algebra import steps
+from daexact.certificates.algebra.kernel import Kernel
+from daexact.certificates.algebra.laws import root_of
+from daexact.certificates.algebra.library import classical
+from daexact.certificates.algebra.normal import is_sum
+from daexact.certificates.algebra.polynomials import Poly, Term, combined
+from daexact.prover.algebra.clearing import cleared
+from daexact.prover.algebra.knowledge import Fact, Knowledge, origin_of
+from daexact.prover.algebra.terms import (
+    GENERIC,
+    degree,
+    divisions,
+    is_common,
+    square_root,
+    views_of,
+)
+
+_EXTRA_DEGREE, _MOST_FACTORS = 3, 8
+_DEGREE_COST, _TERM_COST, _SHIFT_COST, _LOOP_COST, _TOTAL_COST = 1.5, 0.1, 0.3, 2.5, 2.5
+
+
+class Recipe(NamedTuple):
+    """Σ over some variables of sign × multiplier × facts."""
+
+    facts: tuple[Fact, ...]
+    variables: frozenset[Var] = frozenset()
+    multiplier: Term = ()
+    sign: int = 1
+
+
+class Column(NamedTuple):
+    recipe: Recipe
+    poly: Poly
+    relation: str
+
+    def summand(self, weight: Fraction) -> steps.Summand:
+        facts, variables, multiplier, sign = self.recipe
+        own = tuple(variable for variable in GENERIC if variable in variables)
+        sets, sources = tuple(GENERIC[v] for v in own), tuple(fact.source for fact in facts)
+        return steps.Summand(weight * sign, own, sets, op("*", *multiplier), sources)
+
+
+class Want(NamedTuple):
+    """A product in which `term`, or Σ over `variables` of some divisor × `rest`, has this sign."""
+
+    term: Term
+    variables: frozenset[Var]
+    rest: Term
+    sign: int
+    cost: float
+
+
+class Columns:
+    """The products for one branch, cheapest first."""
+
+    def __init__(
+        self, kernel: Kernel, show: Callable[[Expr], steps.Source | None], *, is_thorough: bool
+    ) -> None:
+        self.normaliser = kernel.normaliser
+        self.knowledge = Knowledge(kernel, show, self._heed, is_thorough=is_thorough)
+        self._has_lemmas = any(name in classical() for name, _ in kernel.problem.lemmas)
+        self.found: list[Column] = []
+        self.wanted: dict[tuple[Term, int], None] = {}
+        self._facts: dict[Term, list[Fact]] = {}
+        self._wants: dict[Term, list[Want]] = {}
+        self._queue: list[tuple[float, int, Recipe | tuple[Want, Term, Fact], Term | None]] = []
+        self._later: list[Callable[[], None]] = []
+        self._totals: list[Fact] = []
+        """That some weights sum to 1. Any term may be multiplied by them."""
+        self._order = count()
+        self._seen: set[object] = set()
+        self._degree = 1
+        self._start = 0.0
+        """A goal's cost. One with fewer denominators goes first."""
+
+    def begin(self, given: Sequence[Expr], goals: Sequence[Expr]) -> None:
+        self.knowledge.begin(given, goals)
+        self.knowledge.settle()
+
+    def grow(self, size: int) -> bool:
+        """Add columns until there are so many, and say whether there could be more."""
+        while self._queue and len(self.found) < size:
+            checkpoint()
+            while self._later:
+                self._later.pop()()
+            cost, _, entry, matched = heappop(self._queue)
+            if isinstance(entry, Recipe):
+                self.add(entry, cost, matched)
+            else:
+                self._offer(cost, *entry)
+            self.knowledge.settle()
+        return bool(self._queue)
+
+    def add(self, recipe: Recipe, cost: float, matched: Term | None = None) -> None:
+        facts, variables, multiplier, sign = recipe
+        key = (tuple(sorted(map(id, facts))), variables, multiplier, sign)
+        if key in self._seen:
+            return
+        self._seen.add(key)
+        poly = self.normaliser.product([{multiplier: sign}, *(fact.poly for fact in facts)])
+        for variable in (each for each in GENERIC if each in variables):
+            poly = self.normaliser.summed(poly, variable, GENERIC[variable])
+        relations = {fact.relation for fact in facts}
+        is_strict = relations == {"<"} and not variables
+        relation = "==" if "==" in relations else "<" if is_strict else "<="
+        if (result := (relation, frozenset(poly.items()))) in self._seen:
+            return
+        self._seen.add(result)
+        if (
+            relation != "=="
+            or (relation, frozenset(combined([(-1, poly)]).items())) not in self._seen
+        ):
+            self.found.append(Column(recipe, poly, relation))
+        wants = [(t, -1 if c > 0 else 1) for t, c in poly.items() if t and t != matched]
+        wants = sorted((w for w in wants if w not in self.wanted), key=lambda want: len(want[0]))
+        self.wanted |= dict.fromkeys(wants)
+        for term, wanted in wants:
+            self._want(term, wanted, cost + _TERM_COST * len(wants))
+
+    def _push(
+        self, cost: float, entry: Recipe | tuple[Want, Term, Fact], matched: Term | None = None
+    ) -> None:
+        heappush(self._queue, (cost, next(self._order), entry, matched))
+
+    def _heed(self, fact: Fact, is_goal: bool) -> None:
+        if isinstance(origin_of(fact.source), steps.Given | steps.Cited) or is_goal:
+            self._degree = max(self._degree, fact.degree - _points(fact.variables))
+        if is_goal:
+            for sign in (1, -1) if fact.relation == "==" else (1,):
+                self._push(self._start, Recipe((fact,), fact.variables, (), sign))
+            if not fact.variables and fact.relation != "==":
+                self._raise(fact)
+        is_total = fact.relation == "==" and () in fact.poly and not fact.variables
+        if is_total and all(
+            "entry" in atom.uses and "X" not in atom.uses for t in fact.poly for atom in t
+        ):
+            self._totals.append(fact)
+        for term in filter(None, fact.poly):
+            self._facts.setdefault(term, []).append(fact)
+            for want in self._wants.get(term, ()):
+                self._match(want, term, fact)
+
+    def _raise(self, goal: Fact) -> None:
+        """Try a goal with its roots squared, and with its denominators cleared."""
+        atoms = list(dict.fromkeys(atom for term in goal.poly for atom in term))
+        roots = [atom for atom in atoms if root_of(atom) and atom.value is None]
+        inverses = [a for a in atoms if isinstance(a, Op) and a.name == "/"]
+        if roots or inverses:
+            self._later.append(partial(self._raise_now, goal, roots, inverses))
+
+    def _raise_now(self, goal: Fact, roots: Sequence[Expr], inverses: Sequence[Op]) -> None:
+        knowledge = self.knowledge
+        for root in roots:
+            self._degree = max(self._degree, 2)
+            knowledge.meet(root, 1)
+            knowledge.bound(root)
+            own = knowledge.bounds[root]
+            for pair in [(goal, goal), (goal, own[0]), *((own[0], other) for other in own[1:])]:
+                self._push(1, Recipe(pair))
+        for inverse in inverses[:1]:
+            if (found := cleared(knowledge, goal, inverse)) is not None:
+                self._start -= _DEGREE_COST
+                knowledge.learn(found, found.condition, is_goal=True)
+
+    def _want(self, term: Term, sign: int, cost: float) -> None:
+        if len(term) > _MOST_FACTORS:
+            return
+        if len(term) == 2 and term[0] is term[1] and not is_common(term[0]):
+            self.knowledge.order(term[0])
+        for total in self._totals:
+            if (
+                all(atom.free.isdisjoint(_free(total)) for atom in term)
+                and degree(term) <= self._degree
+            ):
+                own = sign if total.poly[()] > 0 else -sign
+                self._push(
+                    cost + _TOTAL_COST / len(self._totals) ** 2,
+                    Recipe((total,), frozenset(), term, own),
+                    term,
+                )
+        for view in views_of(term, self.normaliser):
+            if view.variables and self._has_lemmas and any(a.uses & {"log", "/"} for a in term):
+                break  # A divergence is better left to the lemmas about it.
+            for atom in view.factors:
+                self.knowledge.meet(atom, sign * view.sign)
+            if sign * view.sign > 0 and (root := square_root(view.factors)):
+                self.knowledge.meet_square(root)
+            for part, rest in divisions(view.factors):
+                want = Want(term, view.variables, rest, sign * view.sign, cost)
+                self._wants.setdefault(part, []).append(want)
+                for fact in self._facts.get(part, ()):
+                    self._match(want, part, fact)
+
+    def _match(self, want: Want, part: Term, fact: Fact) -> None:
+        if not fact.variables <= want.variables:
+            return
+        agrees = fact.relation == "==" or fact.poly[part] * want.sign > 0
+        if not agrees and not want.rest:
+            return
+        excess = fact.degree + degree(want.rest) - _points(want.variables) - self._degree
+        if excess <= _EXTRA_DEGREE:
+            cost = want.cost + fact.cost + _DEGREE_COST * max(0, excess)
+            if fact.relation != "==":  # Parameters and masses are the likeliest multipliers.
+                cost += _LOOP_COST * sum(
+                    isinstance(atom, Bind) and _reads_points(atom) for atom in want.rest
+                )
+            self._push(cost, (want, part, fact))
+
+    def _offer(self, cost: float, want: Want, part: Term, fact: Fact) -> None:
+        sign = want.sign if fact.poly[part] > 0 else -want.sign
+        if fact.relation == "==":
+            self.add(Recipe((fact,), want.variables, want.rest, sign), cost, want.term)
+            return
+        sums = [atom for atom in want.rest if is_sum(atom)]
+        if fact.bounded is None or want.variables or len(sums) != 1:  # Else an opened view does it.
+            for atom in want.rest:
+                if isinstance(atom, Bind) or atom not in self.knowledge.bounds or root_of(atom):
+                    self.knowledge.bound(atom)
+        for extra, own, cofactor in self._cofactors(want.rest, want.variables):
+            if own == sign:
+                self._push(cost + extra, Recipe((fact, *cofactor), want.variables), want.term)
+
+    def _cofactors(
+        self, rest: Term, variables: frozenset[Var]
+    ) -> Iterator[tuple[float, int, tuple[Fact, ...]]]:
+        """Yield products of bounds that have this term, each with its cost and that term's sign."""
+        choices = []
+        for atom in dict.fromkeys(rest):
+            ways = [
+                (_SHIFT_COST * (() in fact.poly), 1 if fact.poly[atom,] > 0 else -1, (fact,))
+                for fact in self.knowledge.tightest(atom, variables)
+            ]
+            pairs, odd = divmod(rest.count(atom), 2)
+            if not ways and pairs and (square := self.knowledge.shown_square(atom)):
+                choices += [[(0.0, 1, (square,))]] * pairs + [ways] * odd
+            else:
+                choices += [ways] * rest.count(atom)
+        for chosen in product(*choices):
+            costs, signs, facts = zip(*chosen, strict=True) if chosen else ((), (), ())
+            yield sum(costs), prod(signs), sum(facts, ())
+
+
+def _free(fact: Fact) -> set[Var]:
+    return {variable for term in fact.poly for atom in term for variable in atom.free}
+
+
+def _points(variables: frozenset[Var]) -> int:
+    return sum(GENERIC[variable] is X for variable in variables)
+
+
+def _reads_points(atom: Expr) -> bool:
+    return "X" in atom.uses

@@ -1,0 +1,152 @@
+"""Proving a whole claim by algebra, with more and more effort."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from daexact._budget import OutOfTime
+from daexact._display.blocks import Block, Paragraph
+from daexact._language.core import TRUE
+from daexact._language.latex import formula
+from daexact._language.printer import to_text
+from daexact._verdicts.reach import NoCase, Reach
+from daexact.certificates.algebra import steps
+from daexact.certificates.algebra.kernel import check
+from daexact.certificates.algebra.problems import EARLIER, Posed
+from daexact.certificates.algebraic import checked, citable, linear_part
+from daexact.certificates.conjecture import Conjecture
+from daexact.certificates.format import Certificate, Exclusion
+from daexact.certificates.goals import Encoding
+from daexact.certificates.linear_forms import Outside
+from daexact.certificates.rejected import Rejected
+from daexact.errors import TooLarge, Undecided, quoted
+from daexact.prover.algebra.explain import explained
+from daexact.prover.algebra.search import EFFORTS, Search
+from daexact.prover.decide import decide
+from daexact.prover.explain import proof_lines
+from daexact.prover.obstacles import Cause, Obstacle
+
+_STOPS = (Outside, TooLarge, Undecided, Rejected, RecursionError)
+"""What ends one try. `Rejected` is for an expression that the checker has no sort for."""
+
+
+class Algebra:
+    """Keeps what it has proved, so that it can take turns with the hunt for a counterexample."""
+
+    def __init__(self, conjecture: Conjecture, using: Mapping[str, Certificate]) -> None:
+        self.conjecture, self.using = conjecture, using
+        self._found: dict[tuple[int, int], Exclusion | steps.Argument] = {}
+        self._encodings: dict[tuple[int, int], Encoding] = {}
+        self._searches: dict[tuple[int, int], Search] = {}
+        self._levels: dict[tuple[int, int], int] = {}
+
+    @cached_property
+    def _posed(self) -> list[Posed]:
+        cited = citable(self.conjecture, self.using)
+        return [Posed(self.conjecture, setting, cited) for setting in self.conjecture.settings]
+
+    def _open(self) -> Iterator[tuple[int, int]]:
+        for index, posed in enumerate(self._posed):
+            keys = ((index, place) for place in range(len(posed.claim.obligations)))
+            yield from (key for key in keys if key not in self._found)
+
+    def proves(self, levels: int | None = None) -> bool:
+        """Go on until all is proved, or something resists this many levels, or the time is up."""
+        with suppress(OutOfTime, *_STOPS):
+            return all(self._settles(key, levels or len(EFFORTS)) for key in self._open())
+        return False
+
+    def _settles(self, key: tuple[int, int], levels: int) -> bool:
+        if key not in self._searches:
+            self._searches[key] = Search(self._posed[key[0]].problem(key[1]))
+        for level in range(self._levels.get(key, 0), levels):
+            found = None
+            with suppress(*_STOPS):
+                found = self._searches[key].argument(EFFORTS[level])
+            self._levels[key] = level + 1
+            if (proof := found or (None if level else self._linear(key))) is not None:
+                self._found[key] = proof
+                return True
+        return False
+
+    def _linear(self, key: tuple[int, int]) -> Exclusion | None:
+        """A condition that the linear procedure decides may still serve a later one as a lemma."""
+        index, place = key
+        conjecture = self.conjecture
+        with suppress(*_STOPS):
+            alone = linear_part(conjecture, conjecture.settings[index], self._posed[index], place)
+            if alone is not None and alone.obligations:
+                encoding = Encoding(alone, alone.obligations[0], conjecture.theory)
+                if isinstance(found := decide(encoding, readable=True), Exclusion):
+                    self._encodings[key] = encoding
+                    return found
+        return None
+
+    @property
+    def obstacles(self) -> list[Obstacle]:
+        """Name the first statement that was tried and not proved."""
+        for index, place in (key for key in self._levels if key not in self._found):
+            obligation = self._posed[index].claim.obligations[place]
+            text = quoted(to_text(obligation.statement))
+            what = f"that {text} has a value" if obligation.is_guard else f"of {text}"
+            return [Obstacle(Cause.NO_ALGEBRAIC_PROOF, None, what)]
+        return []
+
+    def without_example(self) -> tuple[Reach, bool]:
+        """Check the proofs. Return where the claim is never false, and whether it never applies."""
+        checker = checked(self.conjecture, self.proofs, self.using)
+        if checker.lemmas:  # Only a proof has room to name them.
+            return NoCase(), False
+        for posed in self._posed:
+            problem = posed.problem(len(posed.claim.obligations))
+            argument = Search(problem).argument(EFFORTS[0], from_premises=True)
+            if argument is None or check(problem, argument).lemmas - {EARLIER}:
+                return checker.reach(), False
+        return checker.reach(), True
+
+    @property
+    def proofs(self) -> list[list[Exclusion | steps.Argument]]:
+        return [
+            [self._found[index, place] for place in range(len(posed.claim.obligations))]
+            for index, posed in enumerate(self._posed)
+        ]
+
+    @property
+    def cited(self) -> dict[str, Certificate]:
+        """The certificates of the given theorems that the proofs cite."""
+        arguments = (each for each in self._found.values() if not isinstance(each, Exclusion))
+        parts = (part for each in arguments for part in steps.walk(each))
+        names = {part.name for part in parts if isinstance(part, steps.Cited)}
+        return {name: each for name, each in self.using.items() if name in names}
+
+    def lines(self, index: int) -> Sequence[Block]:
+        """Write out the proof of each condition, at one setting."""
+        posed, lines = self._posed[index], list[Block]()
+        places = [at for at, each in enumerate(posed.claim.obligations) if not each.is_guard]
+        with suppress(OutOfTime):
+            lines = self._lines(index, places)
+        has_guards = any(
+            self._searches[index, at].kernel.problem.goal is not TRUE
+            for at in range(len(posed.claim.obligations))
+            if at not in places
+        )
+        guards = "That each term has a value was proved likewise. " * has_guards
+        return [*lines, Paragraph(f"{guards}Every step was rechecked in rationals.")]
+
+    def _lines(self, index: int, places: Sequence[int]) -> list[Block]:
+        posed, lines = self._posed[index], list[Block]()
+        for place in places:
+            proof = self._found[index, place]
+            if places[1:]:
+                statement = posed.claim.obligations[place].statement
+                lines += [
+                    Paragraph("Next:" if lines else "First:"),
+                    formula(statement, posed.claim.own_names),
+                ]
+            if isinstance(proof, Exclusion):
+                lines += proof_lines([(self._encodings[index, place], proof)], None)[:-1]
+            else:
+                lines += explained(posed, self._searches[index, place].kernel, proof)
+        return lines

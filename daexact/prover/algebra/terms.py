@@ -1,0 +1,120 @@
+"""Looking into terms: opening their sums at generic variables, and measuring them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
+
+from daexact._language import core
+from daexact._language.core import Bind, Expr, Op, Sort, Var, bind
+from daexact.certificates.algebra.normal import Normaliser, is_sum
+from daexact.certificates.algebra.polynomials import Poly, Term
+from daexact.certificates.algebra.sorts import SETS
+
+GENERIC: dict[Var, Expr] = {
+    Var(f"#{name}", SETS[over], 0): over
+    for over, names in {core.SOURCES: "kj", core.H: "gu", core.Y: "yv", core.X: "xz"}.items()
+    for name in names
+}
+"""The variables that sums are opened at, and the set that each ranges over."""
+_MOST_OPENED = 3
+
+
+class View(NamedTuple):
+    """A term is `sign` times the sum of these factors over these variables, up to scale."""
+
+    variables: frozenset[Var]
+    factors: Term
+    sign: int = 1
+
+
+def generic_in(expr: Expr) -> frozenset[Var]:
+    return expr.free.intersection(GENERIC)
+
+
+def views_of(term: Term, normaliser: Normaliser) -> Iterator[View]:
+    """Yield a term as it is, and with a sum or two opened at some of their variables."""
+    whole = View(frozenset(), term)
+    yield whole
+    for view in _opened(whole, normaliser, term):
+        yield view
+        if all(GENERIC[variable] is not core.X for variable in view.variables):
+            later = [atom for atom in term if atom in view.factors]
+            yield from _opened(view, normaliser, later)
+
+
+def _opened(view: View, normaliser: Normaliser, atoms: Sequence[Expr]) -> Iterator[View]:
+    for atom in dict.fromkeys(atoms):
+        if not isinstance(atom, Bind) or not is_sum(atom):
+            continue
+        place = view.factors.index(atom)
+        others: Poly = {view.factors[:place] + view.factors[place + 1 :]: view.sign}
+        sets = dict(zip(atom.variables, atom.over, strict=True))
+        sizes = range(1, _MOST_OPENED + 1 - len(view.variables))
+        for opened in (each for size in sizes for each in combinations(sets, size)):
+            spare, names = {v: s for v, s in GENERIC.items() if v not in view.variables}, {}
+            for variable in opened:
+                if own := next((v for v in spare if spare[v] is sets[variable]), None):
+                    names[variable] = own
+                    del spare[own]
+            rest = {variable: over for variable, over in sets.items() if variable not in names}
+            body = core.substitute(atom.body, names)
+            inner = bind("sum", list(rest), list(rest.values()), body) if rest else body
+            if names and len(whole := normaliser.times(normaliser.poly(inner), others)) == 1:
+                [(factors, scale)] = whole.items()
+                yield View(view.variables.union(names.values()), factors, 1 if scale > 0 else -1)
+
+
+def divisions(term: Term) -> Iterator[tuple[Term, Term]]:
+    """Yield each divisor of a term but 1, with its cofactor."""
+    found: dict[Term, Term] = {(): ()}
+    for atom in term:
+        grown = {(*part, atom): rest for part, rest in found.items()}
+        found = {part: (*rest, atom) for part, rest in found.items()} | grown
+    return ((part, rest) for part, rest in found.items() if part)
+
+
+def square_root(term: Term) -> Term:
+    """Return the greatest term whose square divides this one."""
+    return tuple(atom for atom in dict.fromkeys(term) for _ in range(term.count(atom) // 2))
+
+
+def degree(term: Term) -> int:
+    """Count the factors, inside sums too. A sum over the points takes one off: a risk counts 1."""
+    return sum(map(_degree, term))
+
+
+@lru_cache(maxsize=1 << 14)
+def _degree(atom: Expr) -> int:
+    if not isinstance(atom, Bind) or not is_sum(atom):
+        return 1
+    factors = atom.body.args if isinstance(atom.body, Op) and atom.body.name == "*" else [atom.body]
+    return len(factors) - atom.over.count(core.X)
+
+
+@lru_cache(maxsize=1 << 12)
+def terms_in(expr: Expr) -> tuple[Expr, ...]:
+    """Return the functions, witnesses and generic variables in an expression, outside witnesses."""
+    is_term = (
+        (isinstance(expr, Var) and (expr.sort is Sort.MEMBER or expr in GENERIC))
+        or getattr(expr, "name", "") in ("witness", "labeling", "seen", "rule")
+    ) and all(variable.level == 0 for variable in expr.free)
+    inner = () if isinstance(expr, Op) and expr.name == "witness" else expr.parts
+    own = [expr] if is_term else []
+    return tuple(dict.fromkeys([*own, *(term for part in inner for term in terms_in(part))]))
+
+
+@lru_cache(maxsize=1 << 12)
+def nesting(expr: Expr) -> int:
+    """Return how deep witnesses lie within witnesses."""
+    if "witness" not in expr.uses:
+        return 0
+    return max(map(nesting, expr.parts)) + (isinstance(expr, Op) and expr.name == "witness")
+
+
+def is_common(atom: Expr) -> bool:
+    """Say whether an atom is a number, a parameter, a mass or a risk."""
+    plain = {"mass", "drawn", "apart", "labeling", "seen", "X", "*"}
+    return atom.value is not None or atom.uses <= plain

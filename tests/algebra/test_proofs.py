@@ -1,0 +1,215 @@
+"""What `prove` shows by algebra, what it must not show, and how it says so."""
+
+import json
+import random
+from contextlib import suppress
+
+import pytest
+
+import daexact as dx
+from daexact._budget import time_limit
+from daexact._drawing.hunting import Hunt
+from daexact._language.claim import parse
+from daexact.certificates.algebra.library import classical
+from daexact.certificates.algebraic import checked
+from daexact.certificates.conjecture import Conjecture
+from daexact.prover.algebra.proving import Algebra
+from tests.differential import twin
+from tests.differential.fitting import fitting_case
+from tests.differential.wide_grammar import random_wide_claim
+
+BLEND = "a = real(0, 1); h = argmin(a*R0(g) + (1 - a)*R1(g) for g in H); "
+WEIGHTED = BLEND + "E0(h) <= 2*(1 - a)*(hdh + lambda_star)"
+PAIR = "a = real(0, inf); b = real(0, inf); "
+TRUE = [
+    WEIGHTED,
+    "B = real(0, inf); assume(f0 == f1 and P0 <= B*P1); R0(h) <= B*R1(h)",
+    "b = real(1, inf); setting(triangle=b); R0(h) <= b*R0(g) + b*disc + b**2*(R1(h) + R1(g))",
+    "a = weights(sources); "
+    "R0(h) <= sum(a[k]*(R[k](h) + hdh(0, k) + lambda_star(0, k)) for k in sources)",
+    "sum(R[k](h) for k in sources) <= K*max(R[k](h) for k in sources)",
+    "C = real(0, inf); e = C/sqrt(n1); assume(all(abs(Rhat1(g) - R1(g)) <= e for g in H)); "
+    "h = argmin(Rhat1(g) for g in H); E1(h) <= 2*e",
+    "bayes(0) <= R0(h)",
+    "hdh <= sqrt(hdh)",
+    "R0(h) <= sqrt(2)*R0(h) and 1.4*tv <= sqrt(2)*tv",
+    "R0(h)*(1 - R0(h)) <= 1/4",
+    PAIR + "sqrt(a*b) <= (a + b)/2",
+    PAIR + "sqrt(a + b) <= sqrt(a) + sqrt(b)",
+    PAIR + "assume(a > 0 and b > 0); a/b + b/a >= 2",
+    "a = real(0, inf); log(1 + a) <= a",
+    "Q = weights(H); mean(R0(g) for g in Q) >= min_risk(0)",
+    "max(R0(g, u) for g in H for u in H) <= 2*min(max(R0(g, u) for u in H) for g in H)",
+    "assume(all(P1(x) > 0 for x in X)); mean(P0(x)/P1(x)*loss(h(x), f0(x)) for x in P1) == R0(h)",
+    'setting(labels="any"); R0(h) <= R1(h) + lambda_star + hdh',
+    'setting(loss="absolute"); R0(h) <= R1(h) + R1(f0, f1) + tv',
+    'setting(loss="squared"); R0(h) <= 2*R0(g) + 2*R0(g, h)',
+]
+TRAPS = {
+    "merging points": "max(P0(x) for x in X) >= R0(h)*R0(h)",
+    "a sum over the class": "sum(R0(g) for g in H) <= 2*max(R0(g) for g in H)",
+    "a loop in a loop": "max(R0(g, u) for g in H for u in H) <= "
+    "1.9*min(max(R0(g, u) for u in H) for g in H)",
+    "a minimiser for each source": "a = weights(sources); "
+    "min(sum(a[k]*R[k](g) for k in sources) for g in H) <= sum(a[k]*min_risk(k) for k in sources)",
+    "two sums, one source": "a = weights(sources); "
+    "sum(a[j]*a[k]*hdh(j, k) for j in sources for k in sources) <= 0",
+    "two sources may be one": "sum(j == k for j in sources for k in sources) <= 0",
+    "a sum without weights": "sum(R[k](h) for k in sources) <= 2*max(R[k](h) for k in sources)",
+    "strict times 0": "a = real(0, 1); assume(R0(h) < R1(h)); a*R0(h) < a*R1(h)",
+    "a strict sum": "w = function(0, 1); assume(all(P0(x) < 1 for x in X)); "
+    "sum(w(x)*P0(x) for x in X) < sum(w(x) for x in X)",
+    "two draws, one member": "Q = weights(H); "
+    "mean(R0(g, u) for g in Q for u in Q) >= min(R0(g, u) if g != u else 1 for g in H for u in H)",
+    "the perimeter": "setting(labels=3); R0(a, b) + R0(b, c) + R0(a, c) <= 2",
+    "two constants": "setting(labels=3); R0(h, 0) + R0(h, 1) <= 1",
+    "noisy labels are no bits": "mean(f0(x)*f0(x) for x in P0) == mean(f0(x) for x in P0)",
+    "squared loss is no metric": 'setting(loss="squared"); R0(h) <= 1.9*R0(g) + 1.9*R0(g, h)',
+    "the range of the labels": 'setting(loss="absolute", range=(0, 2)); R0(h) <= R1(h, f0) + tv',
+    "an irrational constant": "1.4142135624*tv <= sqrt(2)*tv",
+    "inf": "kl < kl + 1",
+    "inf less inf": "kl - kl == 0",
+    "a zero divisor": "R0(h)/R0(h) <= 1",
+    "squaring without signs": "a = real(); b = real(); assume(a <= b); a**2 <= b**2",
+    "a root of a square": "a = real(); sqrt(a**2) <= a",
+    "the ends of a range": "a = real(0, 1); a*(1 - a) <= 0.24",
+    "a sample is not its domain": "Rhat1(h)**2 <= R1(h)",
+    "a later premise": "a = real(); a**3 >= 0; assume(a >= 0); a**5 >= 0",
+    "a false lemma first": "a = real(0, 1); a**2 >= a; a**2 + 1 >= a + 1",
+}
+SLIPS = [
+    pair.split("|")
+    for pair in "<=|<,<=|==, + | - ,R0|R1,R1|R0,min|max,max|min,2*|1.9*,2*|3*,real(0|real(-1,"
+    "> 0|>= 0,"
+    "sqrt|abs,sources|domains,(h|(g,(g|(h,all|any,1 - |2 - , + | + R0(h)*, + | + tv + ".split(",")
+]
+
+
+def by_algebra(text, levels, seconds=20):
+    """Say whether the search finds proofs. They must then pass the checker."""
+    algebra = Algebra(conjecture := Conjecture.read(text, None), {})
+    with time_limit(seconds):
+        is_proved = algebra.proves(levels)
+    if is_proved:
+        checked(conjecture, algebra.proofs, {})
+    return is_proved
+
+
+def twin_verdicts(text, count):
+    rng = random.Random(text)
+    return {twin.check(text, fitting_case(rng, text, tries=3)) for _ in range(count)}
+
+
+@pytest.mark.parametrize("text", TRUE)
+def test_a_true_claim_is_proved_and_its_file_rechecked(text):
+    result = dx.prove(text)
+    assert (result.verdict, result.proof.method, result.lemmas) == ("proved", "algebra", [])
+    stored = dx.Certificate.from_json(json.loads(json.dumps(result.certificate.to_json())))
+    assert dx.recheck(stored, text).scope == result.scope
+    assert "rechecked in rationals" in result.to_latex()
+    assert not twin_verdicts(text, 5) & {"refuted", "unknown"}
+
+
+@pytest.mark.parametrize("trap", TRAPS)
+def test_a_just_false_claim_is_not_proved(trap):
+    assert not by_algebra(TRAPS[trap], levels=3, seconds=2)
+    found = dx.prove(TRAPS[trap], timeout=10 if "inf" not in trap else 3)
+    assert found.verdict == "refuted" or found.undefined is not None
+
+
+def varied(seed):
+    """Return a true claim with one slip, or a random claim, or its negation."""
+    rng = random.Random(seed)
+    if seed % 3 == 0:
+        *opening, last = random_wide_claim(seed, sampled=seed % 7 == 0).splitlines()
+        return "\n".join([*opening, rng.choice((last, f"not ({last})"))])
+    text = rng.choice(TRUE)
+    old, new = rng.choice([pair for pair in SLIPS if pair[0] in text])
+    place = rng.choice([at for at in range(len(text)) if text.startswith(old, at)])
+    return text[:place] + new + text[place + len(old) :]
+
+
+def test_the_twin_refutes_nothing_that_is_proved(seeds=range(75), least=8):
+    proved = 0
+    for text in map(varied, seeds):
+        with suppress(dx.InvalidInput):
+            if by_algebra(text, levels=1, seconds=2):
+                proved += 1
+                assert not twin_verdicts(text, 12) & {"refuted", "unknown"}, text
+    assert proved >= least
+
+
+@pytest.mark.parametrize("name", classical())
+def test_no_counterexample_to_a_classical_lemma_is_found(name):
+    hunt = Hunt(parse(classical()[name]))
+    assert hunt.run(share=0.1) is None and hunt.tried.scored > 1_000
+    assert not twin_verdicts(classical()[name], 5) & {"refuted", "unknown"}
+
+
+def test_a_classical_lemma_is_named():
+    result = dx.prove("assume(f0 == f1); R0(h) <= R1(h) + sqrt(kl/2)")
+    assert "pinsker" in result.fields()["lemmas"] and "(pinsker)" in str(result)
+    assert dx.recheck(result.certificate).lemmas == result.lemmas
+
+
+def test_a_proof_has_few_steps_with_weights():
+    result = dx.prove(WEIGHTED)
+    lines = str(result).splitlines()
+    assert any("(1 - a) × [" in line and "triangle inequality" in line for line in lines)
+    assert (
+        sum(line.startswith("    ") and line.endswith(")") and "    (" in line for line in lines)
+        <= 12
+    )
+    assert r"\left(1 - a\right) \times" in result.to_latex()
+
+
+def test_an_idle_premise_is_named():
+    result = dx.prove("a = real(0, 1); assume(tv < 1/2 and R0(h) <= R1(h)); a*R0(h) <= a*R1(h)")
+    assert result.fields()["unused"] == ["tv < 1/2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (TRUE[2], "has the b-triangle inequality"),
+        (TRUE[3], "with any number of sources, with two labels"),
+        (TRUE[5], "any one sample"),
+        (TRUE[-3], "with any number of labels"),
+        (TRUE[-1], "under squared loss, with labels and predictions in [0, 1]"),
+    ],
+)
+def test_the_scope_is_that_of_the_laws_used(text, words):
+    result = dx.prove(text)
+    assert words in result.scope and "every metric loss" not in result.scope
+
+
+def test_premises_that_nothing_meets_give_no_proof():
+    assert dx.prove("a = real(); assume(a**2 < 0); a**3 > 0").verdict == "inapplicable"
+
+
+def test_an_unknown_names_the_statement_that_was_not_proved():
+    result = dx.prove("a = real(0, 1); a**2 <= 1; a**a <= 1", timeout=5)
+    assert result.verdict == "unknown" and "no algebraic proof was found" in result.reason
+
+
+def test_an_earlier_condition_serves_for_other_hypotheses():
+    first = "R0(h, g) + R0(g, u) + R0(h, u) <= 2"
+    result = dx.prove(f"a = real(0, 1); {first}; a*(R0(p, q) + R0(q, r) + R0(p, r)) <= 2*a")
+    assert "an earlier condition" in str(result)
+
+
+def test_using_hands_over_a_proved_theorem_and_no_other(tmp_path):
+    path = tmp_path / "chain.claims"
+    path.write_text(
+        "theorem first: R0(h) <= R1(h) + lambda_star + hdh\n"
+        "theorem second: using(first); a = real(0, 1); a*R0(g) <= a*(R1(g) + lambda_star + hdh)\n"
+        "theorem wrong: R0(h) <= R1(h)\n"
+        "theorem third is refuted: using(wrong); R0(h)**2 <= R1(h)**2\n"
+        "theorem pair: R0(h, 0) + R0(h, 1) <= 1\n"
+        "theorem wider is refuted: using(pair); setting(labels=3); R0(h, 0) + R0(h, 1) <= 1\n"
+    )
+    judged = {each.theorem.name: each for each in dx.prove_theorems(path).theorems}
+    assert [name for name, each in judged.items() if not each.is_as_expected] == ["wrong"]
+    second = judged["second"].decision
+    assert "(first)" in str(second) and list(second.certificate.using) == ["first"]
+    assert dx.recheck(dx.Certificate.from_json(second.certificate.to_json()))
