@@ -69,10 +69,15 @@ def print_table(rows):
             _duration(row.seconds),
             row.peer,
             _duration(row.peer_seconds),
-            "" if row.ratio is None else f"{row.ratio:,.{0 if row.ratio >= 100 else 1}f}×",
+            "" if row.ratio is None else f"{row.ratio:,.{_places(row)}f}×",
             target + ("" if row.is_met else ", **missed**"),
         )
         print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def _places(row):
+    """A tiny ratio must not read as 0, nor a near miss as its target."""
+    return 2 if row.ratio < 0.05 or not row.is_met else 0 if row.ratio >= 100 else 1
 
 
 def _duration(seconds):
