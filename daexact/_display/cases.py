@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from daexact._display.blocks import Block, Cell, Paragraph, Sheet
-from daexact._display.numbers import short_text
+from daexact._display.numbers import mass_text, short_text
 from daexact._model.case import Case
 from daexact._model.labels import Labeling
 from daexact._model.loss import Loss
@@ -36,7 +36,7 @@ def case_blocks(case: Case, named: Mapping[str, Hypothesis] | None = None) -> It
     shown = range(min(len(case.points), _SHOWN))
     columns: dict[str, list[Cell]] = {"point": [case.points.text(x) for x in shown]}
     for index, domain in enumerate(case.domains):
-        columns[f"P{index}"] = [short_text(domain.masses[x]) for x in shown]
+        columns[f"P{index}"] = [mass_text(domain.masses[x]) for x in shown]
         if domain.labeling is not None:
             columns[f"f{index}"] = [_label_text(domain.labeling, x) for x in shown]
         if domain.sample is not None:

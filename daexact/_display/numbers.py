@@ -8,6 +8,7 @@ from daexact._exact.rationals import fraction_text
 from daexact._exact.reals import Enclosure
 
 _READABLE = 10**12
+_ROUND_DENOMINATOR = 1_000
 _ROUNDING = Context(6, ROUND_HALF_EVEN, MIN_EMIN, MAX_EMAX, clamp=0, traps=[])
 
 
@@ -31,6 +32,21 @@ def short_text(value: Fraction | int | Enclosure | float) -> str:
             return f"≈ {rounded_text((value.low + value.high) / 2)}"
         value = value.low
     return fraction_text(value) if is_readable(value) else f"≈ {rounded_text(value)}"
+
+
+def mass_text(mass: Fraction) -> str:
+    """Keep a tiny part of a mass in sight, since a counterexample may turn on it.
+
+    >>> tiny = Fraction(1, 10**45)
+    >>> mass_text(tiny), mass_text(1 - tiny), mass_text(Fraction(1, 3) + 2 * tiny)
+    ('1e-45', '1 - 1e-45', '1/3 + 2e-45')
+    """
+    if not is_readable(mass):
+        near = mass.limit_denominator(_ROUND_DENOMINATOR)
+        if _rounded(rest := mass - near) == rest:
+            sign = "+" if rest > 0 else "-"
+            return f"{near} {sign} {rounded_text(abs(rest))}" if near else rounded_text(rest)
+    return short_text(mass)
 
 
 def number_text(value: Fraction | int | Enclosure | float | None) -> str:

@@ -32,12 +32,12 @@ class Span(NamedTuple):
     def __str__(self) -> str:
         if self.has_other_ends:
             return f"every {self.name} in its declared range"
-        ends = []
-        if self.low is not None:
-            ends.append(f" {'≥' if self.includes_low else '>'} {short_text(self.low)}")
-        if self.high is not None:
-            ends.append(f" ≤ {short_text(self.high)}")
-        return f"every {self.name}{' and'.join(ends)}"
+        low, high = (None if end is None else short_text(end) for end in (self.low, self.high))
+        if low and high:
+            return f"every {self.name} in {'[' if self.includes_low else '('}{low}, {high}]"
+        if low:
+            return f"every {self.name} {'≥' if self.includes_low else '>'} {low}"
+        return f"every {self.name}" + (f" ≤ {high}" if high else "")
 
 
 def values_text(settings: Values) -> str:

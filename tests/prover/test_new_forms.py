@@ -37,7 +37,7 @@ def short_hunts(monkeypatch):
         ("R0(h) <= R1(h) + drift(1, 0) + tv", None, "two labels", False),
         ("min_risk(0) + min_risk(1) <= lambda_star", None, "two labels", True),
         ("hdh(P0, P1/2 + P2/2) <= hdh/2 + hdh(0, 2)/2", None, "disc for hdh", True),
-        ("a = real(1, 2); R0(h) <= a", None, "for every a ≥ 1 and ≤ 2, with", False),
+        ("a = real(1, 2); R0(h) <= a", None, "for every a in [1, 2], with", False),
         ("a = real(); b = real(a, 5); a <= b + R0(h)", None, "b in its declared range", True),
         ("a = real(0, c); a <= 1", {"c": 1}, "a in its declared range", True),
         ("a = real(0, tv); a <= 1", None, "a in its declared range", False),
