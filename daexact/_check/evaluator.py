@@ -234,6 +234,7 @@ def _values(evaluator: Evaluator, node: Op, held: Held) -> Coded:
         assert isinstance(function, Bind)
         for inner, passing, _ in evaluator.loops.blocks(plan_of(function), held):
             found += arrays.distinct_values(evaluator.of(function.body, inner), passing)
+            limits.LAW_VALUES.enforce(len(found), "A law", "Use fewer points.")
     found.sort(key=cmp_to_key(extended.order))
     values = found[:1] + [b for a, b in pairwise(found) if extended.order(a, b)]
     if all(isinstance(value, Fraction) for value in values):

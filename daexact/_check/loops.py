@@ -75,6 +75,7 @@ class Plan:
             and core.op("whole", part.args[-1]) is not core.TRUE
             for part in parts
         )
+        is_dear |= self.reducer == "lambda" and len(self.variables) > 1  # A law lists its values.
         return _IRRATIONALS_PER_STEP if is_dear else _ENTRIES_PER_STEP
 
     @cached_property

@@ -169,3 +169,12 @@ def test_one_large_case_shows_progress_with_an_estimate(monkeypatch):
 def test_a_slip_gets_the_form_to_write(claim, words):
     with pytest.raises(dx.InvalidInput, match=re.escape(words)):
         parse(claim)
+
+
+def test_a_law_over_too_many_pairs_is_refused_with_its_size():
+    weights, zeros = list(range(1, 30_001)), [0] * 30_000
+    domain = f"weights = {weights}\nlabels = {zeros}\n"
+    case = dx.loads(f"[target]\n{domain}[source]\n{domain}[hypotheses]\nclass = 'thresholds'")
+    law = "law(P0(x) + P0(z) for x in P{0} for z in P{0})"
+    with pytest.raises(dx.InvalidInput, match="900,000,000 choices"):
+        dx.check(f"tv({law.format(0)}, {law.format(1)}) <= 1", case)
