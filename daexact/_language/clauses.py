@@ -22,6 +22,10 @@ class NotMonotone(Exception):
         self.statement = statement
 
 
+class MayBeInfinite(NotMonotone):
+    """An inequality has a term that may be infinite, so its terms cannot change sides."""
+
+
 class Clause(NamedTuple):
     """Wherever `context` has its premises met, excess <= c**power·factor, or < if `is_strict`.
 
@@ -143,7 +147,9 @@ class _Splitter(NamedTuple):
                 *others, last = sorted(parts, key=lambda part: self.c in part.free)
                 inner_context = _assuming(context, *(op("not", wanted(part)) for part in others))
                 yield from self.condition(inner_context, last, truth)
-            case Op("<" | "<=" as relation, sides) if "inf" not in node.uses:
+            case Op("<" | "<=") if "inf" in node.uses:
+                raise MayBeInfinite(self.source.statement)
+            case Op("<" | "<=" as relation, sides):
                 gap = core.difference(*(sides if truth else sides[::-1]))
                 yield from self._gap(context, gap, (relation == "<") == truth)
             case Bind("all" | "any" as kind) if self.c not in node.filter.free:

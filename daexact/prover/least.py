@@ -19,7 +19,7 @@ from daexact._drawing.small_cases import gives
 from daexact._exact.linear import Constraint, maximise
 from daexact._exact.reals import Real, power
 from daexact._language.claim import Claim, Setting
-from daexact._language.clauses import Clause, NotMonotone, clauses_of
+from daexact._language.clauses import Clause, MayBeInfinite, NotMonotone, clauses_of
 from daexact._language.core import ZERO, Const, Expr, Sort, Var, difference, op, related
 from daexact._language.obligations import Obligation
 from daexact._language.printer import to_text
@@ -138,6 +138,9 @@ class _Least:
         claim = self.conjecture.plain(setting)
         try:
             clauses = clauses_of(claim, self.name)
+        except MayBeInfinite as error:
+            statement = quoted(to_text(error.statement))
+            raise Outside(f"{statement} has a term that may be infinite") from None
         except NotMonotone as error:
             raise Outside(
                 f"{quoted(to_text(error.statement))} does not come down to inequalities that are "

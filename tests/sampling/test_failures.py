@@ -242,6 +242,7 @@ def test_a_class_too_large_to_list():
             {"least": "C"},
             "not shown to get easier",
         ),
+        ("Rhat0(h) <= C*sqrt(kl(0, 0) + 1)", {"least": "C"}, "may be infinite"),
         ("Rhat0(h) == C", {"least": "C"}, "not shown to get easier"),
         ("Rhat2(h) <= 1", {}, "speaks of domain 2"),
         ("Rhat0(h) <= Rhat1(h)", {"n": (500, 500)}, "The largest sizes"),

@@ -16,7 +16,7 @@ from daexact._exact import arrays
 from daexact._exact.arrays import Number, Truth
 from daexact._exact.reals import Real, power, sign
 from daexact._language.claim import Claim
-from daexact._language.clauses import Clause, NotMonotone, clauses_of
+from daexact._language.clauses import Clause, MayBeInfinite, NotMonotone, clauses_of
 from daexact._language.core import FALSE, ONE, TRUE, ZERO, Expr, Sort, Var, op
 from daexact._language.lower.terms import guard
 from daexact._language.obligations import Change, Obligation, Premise
@@ -71,6 +71,12 @@ class Question:
             return cls(own, guards, [], claim.reach, is_ordered)
         try:
             found = clauses_of(claim, least)
+        except MayBeInfinite as reason:
+            raise InvalidInput(
+                f"--least {least}: {to_text(reason.statement)} has a term that may be infinite, as "
+                "kl, chi2 and renyi may. Write a number in its place, or try values with "
+                f"--set {least}=0:2:1/10."
+            ) from None
         except NotMonotone as reason:
             raise InvalidInput(
                 f"--least {least}: the claim is not shown to get easier as {least} grows, "
