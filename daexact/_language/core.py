@@ -166,7 +166,7 @@ def op(name: str, *args: Expr, datum: Hashable = None) -> Expr:
         case "not", (Op("<" | "<=" as relation, (left, right)),):
             return op("<=" if relation == "<" else "<", right, left)
         case "if", (test, then, otherwise) if test.value is not None or then is otherwise:
-            return then if test is TRUE else otherwise
+            return then if test.value else otherwise
         case "/", (top, Const(bottom)):
             return op("*", Const(1 / bottom), top) if bottom else ZERO
         case "**", (base, exponent) if exponent is ONE:
