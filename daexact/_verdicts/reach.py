@@ -97,7 +97,8 @@ class EveryCase(Reach):
     def phrase(self, claim: Outline, verdict: Verdict) -> str:
         parts = [] if self.sources is None else [f"with {counted(self.sources, 'source')}"]
         if self.sources is None and claim.is_about_any_sources:
-            parts += ["with any number of sources"]
+            least = f"{claim.sources:,} or more" if claim.sources > 1 else "any number of"
+            parts += [f"with {least} sources"]
         parts += [", and ".join(self._losses(claim))]
         parts += ["for every finite class, domain and distribution"]
         parts += ["for any one sample of one draw or more from each domain"] * claim.is_sampled

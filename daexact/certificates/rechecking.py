@@ -20,7 +20,7 @@ from daexact.certificates.checker import Checker
 from daexact.certificates.conjecture import Conjecture
 from daexact.certificates.format import FORMAT, Certificate, Exclusion
 from daexact.certificates.linear_forms import Outside
-from daexact.certificates.rejected import Rejected
+from daexact.certificates.rejected import Rejected, RejectedLemma
 from daexact.errors import Undecided, located, quoted
 
 
@@ -133,7 +133,9 @@ def _require_no_narrower(wanted: Conjecture) -> None:
 
 
 def _meaning(claim: Claim) -> object:
-    return [(each.is_guard, each.expressions) for each in (*claim.obligations, claim.reach)]
+    """A domain that is named sets the least K, even in a term that cancels."""
+    parts = [(each.is_guard, each.expressions) for each in (*claim.obligations, claim.reach)]
+    return parts, claim.is_about_any_sources and claim.domain_count
 
 
 def accept(certificate: Certificate) -> Recheck:
@@ -159,7 +161,7 @@ def accept(certificate: Certificate) -> Recheck:
 
 
 def _algebraic(certificate: Certificate, conjecture: Conjecture) -> Recheck:
-    earlier = {name: accept(each) for name, each in certificate.using.items()}
+    earlier = {name: _cited(name, each) for name, each in certificate.using.items()}
     checker = algebraic.checked(conjecture, certificate.proofs, certificate.using)
     given = (earlier[name].lemmas if name in earlier else [name] for name in checker.lemmas)
     claim, lemmas = conjecture.claim, sorted(set[str]().union(*given))
@@ -168,6 +170,13 @@ def _algebraic(certificate: Certificate, conjecture: Conjecture) -> Recheck:
     )
     scope = conjecture.scope(checker.reach(), *map(Span, vectors))
     return Recheck(Verdict.PROVED, scope, lemmas=lemmas, unused=checker.unused)
+
+
+def _cited(name: str, certificate: Certificate) -> Recheck:
+    try:
+        return accept(certificate)
+    except (Rejected, Outside, Undecided) as reason:
+        raise RejectedLemma(f"the certificate of {quoted(name)} is rejected: {reason}") from None
 
 
 def _linear(certificate: Certificate, conjecture: Conjecture) -> Recheck:

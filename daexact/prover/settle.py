@@ -21,7 +21,9 @@ from daexact.certificates.format import Certificate, Exclusion
 from daexact.certificates.goals import Encoding
 from daexact.certificates.linear_forms import Outside
 from daexact.certificates.rechecking import accept, reliance
+from daexact.certificates.rejected import RejectedLemma
 from daexact.certificates.theories import TWO_LABELS, Theory
+from daexact.errors import InvalidInput
 from daexact.prover.counterexamples import Sweep, hunt_for
 from daexact.prover.decide import Possible, decide, is_exact, realistic
 from daexact.prover.explain import method, opening, proof_lines
@@ -192,7 +194,10 @@ class Settler:
             return self._unknown(reach, Obstacle(Cause.PREMISES_NOT_MET))
         index = list(self.settings).index(met.setting)
         certificate = self._certificate(algebra.proofs, index, met.small, algebra.cited)
-        accepted = accept(certificate)
+        try:
+            accepted = accept(certificate)
+        except RejectedLemma as reason:
+            raise InvalidInput(f"In using, {reason}.") from None
         lines = [
             *opening(self.settings[self._shown] if len(self.settings) > 1 else None),
             *algebra.lines(self._shown),

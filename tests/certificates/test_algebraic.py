@@ -1,0 +1,92 @@
+"""Where an algebraic proof meets the rest: its claim, its scope and the theorems that it cites."""
+
+from dataclasses import replace
+
+import pytest
+
+import daexact as dx
+
+NUMBERS = [["Const", "0"], ["Const", "1"]]
+UNFOLDED = {
+    "whole": [["Op", "whole", [1], None]],
+    "less": [["Op", "<", [0, 1], None]],
+    "not": [["Op", "<", [1, 0], None], ["Op", "not", [2], None]],
+    "and": [["Op", "<=", [0, 1], None], ["Op", "and", [2], None]],
+}
+
+
+@pytest.fixture(scope="module")
+def proved():
+    return dx.prove("hdh**2 <= tv").certificate
+
+
+def with_rows(certificate, claim, rows):
+    stored = certificate.to_json() | {"claim": claim, "proofs": [[{"algebra": rows}]]}
+    return dx.Certificate.from_json(stored)
+
+
+@pytest.mark.parametrize("name", UNFOLDED)
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_a_true_condition_that_a_file_leaves_unfolded_is_not_false(proved, name, is_nested):
+    rows = [*NUMBERS, *UNFOLDED[name]]
+    if is_nested:  # True if the test is, and otherwise false.
+        rows += [["Op", "if", [len(rows) - 1, len(rows) - 1, len(rows)], None]]
+        rows.insert(-1, ["Op", "or", [], None])
+    rows += [["Law", "cases", [len(rows) - 1]], ["Cases", len(rows), []]]
+    assert not dx.recheck(with_rows(proved, "tv**2 >= tv", rows))
+
+
+def test_a_domain_that_cancels_still_belongs_to_the_claim():
+    certificate = dx.prove("K*K + 0*tv(0, 2) >= 4").certificate
+    assert dx.recheck(certificate, "K*K + 0*tv(2, 1) >= 4")
+    assert "another claim" in dx.recheck(certificate, "K*K >= 4").reason
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("K*K >= 1", "any number of sources"), ("assume(R3(h) <= 1); K*K >= 9", "3 or more sources")],
+)
+def test_the_scope_has_the_least_number_of_sources(text, words):
+    result = dx.prove(text)
+    assert result and words in result.scope and words in dx.recheck(result.certificate).scope
+
+
+@pytest.mark.parametrize(
+    ("changes", "text"),
+    [({"claim": "tv**2 >= tv"}, "2*tv**2 >= 2*tv"), ({"format": 1}, "2*hdh**2 <= 2*tv")],
+)
+def test_a_lemma_that_is_rejected_is_named(proved, changes, text):
+    with pytest.raises(dx.InvalidInput, match="the certificate of 'mine' is rejected"):
+        dx.prove(text, using={"mine": replace(proved, **changes)})
+
+
+@pytest.mark.parametrize(
+    ("lemma", "options", "text"),
+    [
+        ("R0(h, 0) + R0(h, 1) <= 1", {}, "setting(labels=3); (R0(h, 0) + R0(h, 1))**2 <= 1"),
+        ('setting(loss="absolute"); R0(h) <= 1', {},
+         'setting(loss="absolute", range=(0, 2)); R0(h)**2 <= 1'),
+        ("R0(h) <= R0(g) + R0(g, h)", {"beta": 1},
+         "t = real(0, 1); setting(triangle=2); t*R0(h) <= t*(R0(g) + R0(g, h))"),
+        ("t = real(0, 1); t*t <= t", {}, "t = real(0, 2); t*t <= t"),
+        ("t = real(); t*t <= t", {"constants": {"t": 1}}, "t = real(); t*t <= t"),
+        ("setting(sources=1); K*K <= 1", {}, "K*K <= 1"),
+        ("K*K + 0*tv(0, 2) >= 4", {}, "K*K >= 4"),
+        ("s = argmin(R0(g) for g in H); E0(s)**2 <= 0", {}, "E0(s)**2 <= 0"),
+        ("assume(f0 == f1); R0(f1)**2 <= 0", {}, "R0(f1)**2 <= 0"),
+        ("w = function(0, 1); all(w(x)**2 <= 1 for x in X)", {},
+         "w = function(0, inf); all(w(x)**2 <= 1 for x in X)"),
+    ],
+)  # fmt: skip
+def test_a_lemma_reaches_no_further_than_it_was_proved(lemma, options, text):
+    using = {"lemma": dx.prove(lemma, **options).certificate}
+    assert dx.prove(text, using=using).verdict == "refuted"
+
+
+def test_a_classical_lemma_is_named_through_the_theorem_that_used_it():
+    first = dx.prove("assume(f0 == f1); R0(h) <= R1(h) + sqrt(kl/2)")
+    second = dx.prove(
+        "assume(f0 == f1); R0(h) <= R1(h) + sqrt(kl/2)", using={"a": first.certificate}
+    )
+    assert "pinsker" in second.lemmas and second.lemmas == dx.recheck(second.certificate).lemmas
+    assert "a" in second.certificate.using
