@@ -103,4 +103,4 @@ def test_a_wrong_decision_is_noticed(text, changes, seen, complaint):
 def test_the_soak_counts_its_trials():
     done = CliRunner().invoke(soak, ["--seed", "50", "--trials", "2"])
     assert done.exit_code == 0
-    assert "6 claims from seed 50; 0 with a disagreement." in done.stdout
+    assert "8 claims from seed 50; 0 with a disagreement." in done.stdout
