@@ -10,6 +10,7 @@ from daexact._language.core import ONE, ZERO, Sort, Var, const, op
 from daexact.certificates.algebra import steps
 from daexact.certificates.algebra.kernel import Kernel, is_in
 from daexact.certificates.algebra.laws import law
+from daexact.certificates.algebra.normal import Normaliser
 from daexact.certificates.algebra.problems import EARLIER, Lemma, Posed, Problem
 from daexact.certificates.conjecture import Conjecture
 from daexact.certificates.rejected import Rejected
@@ -209,3 +210,51 @@ def test_only_labelings_that_are_assumed_equal_are_merged():
 )
 def test_a_law_says_nothing_where_it_may_be_false(setting, name, terms):
     assert law(world(setting), name, terms) is None
+
+
+def test_laws_give_the_best_constants():
+    apart, root = op("apart", G, U, X), op("sqrt", const(Fraction(1, 2)))
+    wide = world('loss="squared", range=(-1, 2)')
+    assert law(wide, "range", [apart]).args[1] is op("<=", apart, const(9))
+    assert law(world("labels=3"), "range", [apart]).args[1] is op("<=", apart, ONE)
+    assert law(world(), "perimeter", [apart, F0]).args[1] is const(2)
+    assert law(world("triangle=2"), "range", [op("loss", A, ONE)]).args[0] is ZERO
+    assert law(world(), "range", [op("K")]).args[0] is ONE
+    assert law(posed("tv(0, 3) >= 0").world, "range", [op("K")]).args[0] is const(3)
+    assert law(world(), "range", [root]).name == "<"
+    assert law(world(), "below", [root]).args[0] is const(Fraction("0.707106781"))
+    assert law(world(), "above", [root]).args[1] is const(Fraction("0.707106782"))
+
+
+def test_a_guard_that_says_nothing_keeps_its_place():
+    conjecture = Conjecture.read("1/c >= tv", {"c": 1})
+    own = Posed(conjecture, conjecture.settings[0], {})
+    assert [each.is_guard for each in own.claim.obligations] == [True, False]
+
+
+def test_beta_stands_for_a_setting():
+    assert posed("tv >= 0", Fraction(2)).world == world("triangle=2")
+
+
+@pytest.mark.parametrize(("value", "is_chance"), [(-1, False), (0, True), (1, True), (2, False)])
+def test_the_perimeter_is_of_chances_alone(value, is_chance):
+    constant = op("rule", core.bind("lambda", [X], [core.X], const(value)))
+    assert (law(world(), "perimeter", [op("apart", G, U, X), constant]) is not None) == is_chance
+
+
+@pytest.mark.parametrize("level", [-2, -1, 0, 1])
+def test_a_total_captures_no_variable(level):
+    k = op("at", G, z := Var("", Sort.POINT, level))
+    assert law(world(), "total", [op("mass", k, X)]).free == {G, z}
+
+
+@pytest.mark.parametrize(
+    ("weight", "body", "is_idle"), [("a", "*a", True), ("*a", "*a", True), ("*a", "a", False),
+                                    ("a", "+a", False)]
+)  # fmt: skip
+def test_a_filter_is_idle_only_where_its_weight_is_a_factor(weight, body, is_idle):
+    b = Var("b", Sort.REAL, 0)
+    forms = {"a": A, "*a": op("*", A, b), "+a": op("+", A, b)}
+    filtered = op("if", op("not", op("==", forms[weight], ZERO)), forms[body], ZERO)
+    normaliser = Normaliser(world())
+    assert (normaliser.poly(filtered) == normaliser.poly(forms[body])) == is_idle
