@@ -45,6 +45,24 @@ TRUE = [
     'setting(loss="absolute"); R0(h) <= R1(h) + R1(f0, f1) + tv',
     'setting(loss="squared"); R0(h) <= 2*R0(g) + 2*R0(g, h)',
 ]
+HARDER = [
+    "a = real(); exp(a) >= 1 + a",
+    "a = real(); b = real(); exp((a + b)/2) <= (exp(a) + exp(b))/2",
+    "a = real(); b = real(); assume(a <= b); a**3 <= b**3",
+    PAIR + "assume(a**2 <= b**2); a <= b",
+    "c = real(0, inf); assume(R0(h, g)**2 <= c*R1(h, g)); (R0(h) - R0(g))**2 <= c*R1(h, g)",
+    "rule(x) = 1 if f0(x) > 1/2 else 0; R0(rule) <= mean(min(f0(x), 1 - f0(x)) for x in P0)",
+]
+CITING = {
+    "cauchy-schwarz": "assume(chi2 < inf); "
+    "R0(h, g) <= R1(h, g) + sqrt(chi2*R1(h, g)*(1 - R1(h, g)))",
+    "hoelder": "assume(f0 == f1 and renyi(2) < inf); R0(h) <= sqrt(exp(renyi(2))*R1(h))",
+    "donsker-varadhan": "2*R0(h) <= kl(D0, D1) + log(1 - R1(h) + R1(h)*exp(2))",
+    "bretagnolle-huber": "tv <= sqrt(1 - exp(-kl))",
+    "hellinger-triangle": "sqrt(R1(h)) <= sqrt(R0(h)) + sqrt(2)*hellinger(D1, D0)",
+    "minkowski": 'setting(loss="squared"); sqrt(R1(h)) - sqrt(R1(g)) <= sqrt(R1(g, h))',
+    "coupling": "tv(law(y for x, y in D0), law(y for x, y in D1)) <= R0(h) + R1(h) + tv",
+}
 TRAPS = {
     "merging points": "max(P0(x) for x in X) >= R0(h)*R0(h)",
     "a sum over the class": "sum(R0(g) for g in H) <= 2*max(R0(g) for g in H)",
@@ -144,6 +162,17 @@ def test_no_counterexample_to_a_classical_lemma_is_found(name):
     hunt = Hunt(parse(classical()[name]))
     assert hunt.run(share=0.1) is None and hunt.tried.scored > 1_000
     assert not twin_verdicts(classical()[name], 5) & {"refuted", "unknown"}
+
+
+@pytest.mark.parametrize("text", HARDER)
+def test_a_claim_about_powers_or_rules_is_proved(text):
+    assert by_algebra(text, levels=3)
+
+
+@pytest.mark.parametrize("name", CITING)
+def test_a_classical_lemma_serves_a_claim(name):
+    result = dx.prove(CITING[name])
+    assert result.verdict == "proved" and name in result.lemmas and name in result.to_latex()
 
 
 def test_a_classical_lemma_is_named():

@@ -1,10 +1,12 @@
-"""Clearing a denominator from a goal."""
+"""Clearing a denominator or a known indicator from a goal."""
 
 from fractions import Fraction
 
-from daexact._language.core import ONE, ZERO, Op, op
+from daexact._language import core
+from daexact._language.core import ONE, ZERO, Bind, Expr, Op, op
 from daexact.certificates.algebra import steps
 from daexact.certificates.algebra.polynomials import Poly, combined, expression
+from daexact.certificates.algebra.sorts import is_plain
 from daexact.prover.algebra.knowledge import Fact, Knowledge
 
 
@@ -33,3 +35,31 @@ def cleared(knowledge: Knowledge, goal: Fact, inverse: Op) -> steps.Shown | None
         steps.Summand(Fraction(1), (), (), expression(combined(lost)), (is_one,)),
     )
     return steps.Shown(condition, steps.Combination(summands))
+
+
+def decided(knowledge: Knowledge, goal: Fact, indicator: Expr) -> steps.Shown | None:
+    """Put 1 in a goal for the indicator of an `all` that is known, such as that kl is finite."""
+    match indicator:
+        case Op("if", (Bind("all") as test, core.ONE, core.ZERO)) if test in knowledge.sources:
+            pass
+        case _:
+            return None
+    rest = {term: coefficient for term, coefficient in goal.poly.items() if indicator not in term}
+    cofactor: Poly = {
+        tuple(atom for atom in term if atom is not indicator): coefficient
+        for term, coefficient in goal.poly.items()
+        if indicator in term
+    }
+    condition = op(goal.relation, ZERO, expression(combined([(1, rest), (1, cofactor)])))
+    if condition.value is not None or not is_plain(test):
+        return None
+    holds = steps.Given(op("and", op("==", indicator, ONE), test))
+    fails = steps.Given(op("and", op("==", indicator, ZERO), op("not", test)))
+    summands = (
+        steps.Summand(Fraction(1), (), (), ONE, (steps.Given(op("not", condition)),)),
+        steps.Summand(Fraction(1), (), (), ONE, (goal.source,)),
+        steps.Summand(Fraction(1), (), (), expression(cofactor), (steps.Conjunct(holds, 0),)),
+    )
+    absurd = steps.Cases(steps.Detached(knowledge.sources[test], steps.Conjunct(fails, 1)), ())
+    cases = steps.Cases(steps.Law("attained", (indicator,)), (steps.Combination(summands), absurd))
+    return steps.Shown(condition, cases)

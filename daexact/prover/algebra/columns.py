@@ -15,14 +15,14 @@ from math import prod
 from typing import NamedTuple
 
 from daexact._budget import checkpoint
-from daexact._language.core import Bind, Expr, Op, Var, X, op
+from daexact._language.core import Bind, Expr, Op, Var, X, difference, op
 from daexact.certificates.algebra import steps
 from daexact.certificates.algebra.kernel import Kernel
 from daexact.certificates.algebra.laws import root_of
 from daexact.certificates.algebra.library import classical
 from daexact.certificates.algebra.normal import is_sum
 from daexact.certificates.algebra.polynomials import Poly, Term, combined
-from daexact.prover.algebra.clearing import cleared
+from daexact.prover.algebra.clearing import cleared, decided
 from daexact.prover.algebra.knowledge import Fact, Knowledge, origin_of
 from daexact.prover.algebra.terms import (
     GENERIC,
@@ -72,11 +72,19 @@ class Columns:
     """The products for one branch, cheapest first."""
 
     def __init__(
-        self, kernel: Kernel, show: Callable[[Expr], steps.Source | None], *, is_thorough: bool
+        self,
+        kernel: Kernel,
+        show: Callable[[Expr], steps.Source | None],
+        *,
+        is_thorough: bool,
+        by_values: bool = False,
     ) -> None:
         self.normaliser = kernel.normaliser
-        self.knowledge = Knowledge(kernel, show, self._heed, is_thorough=is_thorough)
+        self.knowledge = Knowledge(
+            kernel, show, self._heed, is_thorough=is_thorough, by_values=by_values
+        )
         self._has_lemmas = any(name in classical() for name, _ in kernel.problem.lemmas)
+        self._is_thorough = is_thorough
         self.found: list[Column] = []
         self.wanted: dict[tuple[Term, int], None] = {}
         self._facts: dict[Term, list[Fact]] = {}
@@ -91,8 +99,9 @@ class Columns:
         self._start = 0.0
         """A goal's cost. One with fewer denominators goes first."""
 
-    def begin(self, given: Sequence[Expr], goals: Sequence[Expr]) -> None:
-        self.knowledge.begin(given, goals)
+    def begin(self, given: Sequence[Expr], goals: Sequence[Expr], *, cites: bool) -> None:
+        self._has_lemmas &= cites
+        self.knowledge.begin(given, goals, cites=cites)
         self.knowledge.settle()
 
     def grow(self, size: int) -> bool:
@@ -147,7 +156,7 @@ class Columns:
             for sign in (1, -1) if fact.relation == "==" else (1,):
                 self._push(self._start, Recipe((fact,), fact.variables, (), sign))
             if not fact.variables and fact.relation != "==":
-                self._raise(fact)
+                self._later.append(partial(self._raise, fact))
         is_total = fact.relation == "==" and () in fact.poly and not fact.variables
         if is_total and all(
             "entry" in atom.uses and "X" not in atom.uses for t in fact.poly for atom in t
@@ -159,15 +168,18 @@ class Columns:
                 self._match(want, term, fact)
 
     def _raise(self, goal: Fact) -> None:
-        """Try a goal with its roots squared, and with its denominators cleared."""
+        """Try a goal with indicators known, its roots squared, and its denominators cleared."""
+        knowledge = self.knowledge
         atoms = list(dict.fromkeys(atom for term in goal.poly for atom in term))
+        for atom in atoms:
+            if (plain := decided(knowledge, goal, atom)) is not None:
+                self._start -= _DEGREE_COST
+                knowledge.learn(plain, plain.condition, is_goal=True)
+                return
         roots = [atom for atom in atoms if root_of(atom) and atom.value is None]
         inverses = [a for a in atoms if isinstance(a, Op) and a.name == "/"]
-        if roots or inverses:
-            self._later.append(partial(self._raise_now, goal, roots, inverses))
-
-    def _raise_now(self, goal: Fact, roots: Sequence[Expr], inverses: Sequence[Op]) -> None:
-        knowledge = self.knowledge
+        if self._is_thorough and goal.relation == "<" and goal.degree < self._degree:
+            self._push(_DEGREE_COST, Recipe((goal, goal)))  # No product with a sign is strict.
         for root in roots:
             self._degree = max(self._degree, 2)
             knowledge.meet(root, 1)
@@ -188,7 +200,7 @@ class Columns:
         for total in self._totals:
             if (
                 all(atom.free.isdisjoint(_free(total)) for atom in term)
-                and degree(term) <= self._degree
+                and degree(term) < self._degree + len(self._totals)
             ):
                 own = sign if total.poly[()] > 0 else -sign
                 self._push(
@@ -242,6 +254,11 @@ class Columns:
         self, rest: Term, variables: frozenset[Var]
     ) -> Iterator[tuple[float, int, tuple[Fact, ...]]]:
         """Yield products of bounds that have this term, each with its cost and that term's sign."""
+        is_unsigned = self._is_thorough and self.knowledge.bounds.keys().isdisjoint(rest)
+        if is_unsigned and len(set(rest)) == len(rest) == 2:
+            for sign, base in ((1, op("+", *rest)), (-1, difference(*rest))):
+                if square := self.knowledge.shown_square(base):
+                    yield 0.0, sign, (square,)
         choices = []
         for atom in dict.fromkeys(rest):
             ways = [

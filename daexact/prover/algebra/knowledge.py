@@ -14,10 +14,21 @@ from daexact._language.core import FALSE, TRUE, Bind, Const, Expr, Op, Sort, Var
 from daexact.certificates.algebra import steps
 from daexact.certificates.algebra.kernel import Kernel, is_in
 from daexact.certificates.algebra.laws import law, root_of
+from daexact.certificates.algebra.library import classical
 from daexact.certificates.algebra.logic import instance, is_comparison, unfolded
 from daexact.certificates.algebra.polynomials import Poly, Term, digest
-from daexact.certificates.algebra.sorts import SETS, Kind, kind_of
-from daexact.prover.algebra.terms import GENERIC, degree, generic_in, is_common, nesting, terms_in
+from daexact.certificates.algebra.problems import Lemma
+from daexact.certificates.algebra.sorts import SETS, Kind, is_member, kind_of
+from daexact.prover.algebra.terms import (
+    GENERIC,
+    degree,
+    fitting,
+    generic_in,
+    is_common,
+    nesting,
+    squared_in,
+    terms_in,
+)
 
 _MOST_TERMS, _MOST_NESTING, _MOST_INSTANCES, _MOST_ROOTS = 12, 2, 300, 8
 _MOST_ORDERED = 3
@@ -29,6 +40,7 @@ _SOME_MEMBER = op(
     "witness", bind("lambda", [Var("", Sort.MEMBER, 1)], [core.H], core.ZERO), datum=0
 )
 _unfolded = lru_cache(maxsize=1 << 15)(unfolded)
+_cited = lru_cache(maxsize=1 << 12)(Lemma.at)
 _law, _instance = lru_cache(maxsize=1 << 15)(law), lru_cache(maxsize=1 << 14)(instance)
 
 
@@ -79,9 +91,11 @@ class Knowledge:
         heed: Callable[[Fact, bool], None],
         *,
         is_thorough: bool,
+        by_values: bool,
     ) -> None:
         self.kernel, self.world = kernel, kernel.world
         self._show, self._heed, self._is_thorough = show, heed, is_thorough
+        self._by_values = by_values
         self.sources: dict[Expr, steps.Source] = {}
         self.alternatives: list[Alternatives] = []
         self.bounds: dict[Expr, list[Fact]] = {}
@@ -99,10 +113,10 @@ class Knowledge:
         self._pending: list[tuple[steps.Source, tuple[Expr, ...]]] = []
         self._waiting: dict[Expr, list[tuple[steps.Source, tuple[Expr, ...]]]] = {}
         problem = kernel.problem
-        uses = problem.goal.uses.union(*(each.uses for each in problem.premises))
-        self._reads_labels = not uses.isdisjoint(("at", "chance", "rule"))
+        self._uses = problem.goal.uses.union(*(each.uses for each in problem.premises))
+        self._reads_labels = not self._uses.isdisjoint(("at", "chance", "rule"))
 
-    def begin(self, given: Sequence[Expr], goals: Sequence[Expr]) -> None:
+    def begin(self, given: Sequence[Expr], goals: Sequence[Expr], *, cites: bool) -> None:
         for condition in (*goals, *given):
             self._notice(condition)
         for condition in goals:
@@ -114,8 +128,9 @@ class Knowledge:
             self._enter(core.const(label), core.Y)
         for index in range(min(self.world.domains, _MOST_TERMS // 2)):
             self._enter(core.const(index))
-        for key in self.kernel.problem.lemmas:
-            self._cite(*key)
+        for name, part in self.kernel.problem.lemmas:
+            if cites or name not in classical():
+                self._cite(name, part)
 
     def learn(self, source: steps.Source, condition: Expr, *, is_goal: bool = False) -> None:
         if condition is TRUE or (condition in self.sources and not is_goal):
@@ -196,8 +211,11 @@ class Knowledge:
         self._pending += self._waiting.pop(atom, ())
         self._notice(atom)
         for name in _OF_ONE_ATOM:
-            self.apply(name, atom)
+            if name != "inverse" or self._is_worth_inverting(atom):
+                self.apply(name, atom)
         match atom:
+            case Op("apart", (first, second, x)) if self._by_values:
+                self.apply("loss", op("apart", second, first, x) if is_member(second) else atom)
             case Op("apart", (first, second, x)):
                 self._pairs.append((first, second, x))
                 for third in list(self._functions):
@@ -205,12 +223,13 @@ class Knowledge:
                 if self._reads_labels or self._is_thorough:
                     self.apply("loss", atom)
                     self.apply("loss", op("apart", second, first, x))
-            case Op("abs") if self._is_thorough:
+            case Op("abs") if self._is_thorough and not self._by_values:
                 self.apply("squared", atom)
             case Op("dist"):
                 self.apply("metric", atom)
             case Bind("sum", over=over) if self._is_thorough and core.X not in over:
-                self.apply("term", atom)
+                if not self._by_values:
+                    self.apply("term", atom)
             case Op("exp" | "log" | "sqrt" | "**" as name, (x, *_)) if (
                 root_of(atom) or name != "**"
             ):
@@ -223,6 +242,14 @@ class Knowledge:
                         if self._is_thorough and name in ("exp", "log"):
                             self.apply("tangent", pair[0], pair[1].parts[0])
                             self.apply("product", *pair)
+
+    def _is_worth_inverting(self, atom: Expr) -> bool:
+        """Each inverse of a log or an exp brings in a new one, which has an inverse in turn."""
+        match atom:
+            case Op("exp" | "log" as name, (x,)):
+                other = "log" if name == "exp" else "exp"
+                return self._is_thorough and other in self._uses and other not in x.uses
+        return True
 
     def meet_square(self, root: Term) -> None:
         """Learn that its square is not negative, nor those of its sums and differences."""
@@ -241,6 +268,18 @@ class Knowledge:
             for other in self._squared:
                 _ = self.shown(op("<=", atom, other)) or self.shown(op("<=", other, atom))
             self._squared.append(atom)
+
+    def ordered_squares(self, goal: Expr) -> Iterator[tuple[Fact, Fact]]:
+        """Compare each sum that a goal squares with what else is squared. Yield b - a and b + a."""
+        normaliser = self.kernel.normaliser
+        for own in squared_in([goal], normaliser)[:_MOST_ORDERED]:
+            others = squared_in(list(self.sources), normaliser)[:_MOST_ROOTS]
+            for other in others if len(normaliser.poly(own)) > 1 else ():
+                if other is not own and (
+                    gap := self.shown(op("<=", own, other)) or self.shown(op("<=", other, own))
+                ):
+                    total = self.shown(op("<=", core.ZERO, op("+", own, other)))
+                    yield from [(gap, total)] if total else ()
 
     def bound(self, atom: Expr) -> None:
         """Try to show that an atom is at least 0, and at most 1, where no such bound is known."""
@@ -354,12 +393,18 @@ class Knowledge:
         )
         if not problem.variables.issuperset(reals):
             numbers += [atom for atom in self._met if not generic_in(atom)][:_MOST_ROOTS]
+        if name in classical():
+            numbers.clear()  # Their reals are exponents, which must be the claim's own.
+        stated = (problem.goal, *problem.premises)
+        for real in reals:
+            numbers += fitting(real, lemma.condition, stated, self.kernel.normaliser)
+        numbers = list(dict.fromkeys(numbers))
 
         def at(chosen: tuple[Expr, ...]) -> None:
             for values in _some(product(numbers, repeat=len(reals))):
                 given = dict(zip((*members, *reals), (*chosen, *values), strict=True))
                 terms = tuple(given[variable] for variable in lemma.variables)
-                self.learn(steps.Cited(name, part, terms), lemma.at(terms))
+                self.learn(steps.Cited(name, part, terms), _cited(lemma, terms))
 
         self._for_all(Universal([core.H] * len(members), at))
 

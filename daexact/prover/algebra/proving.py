@@ -14,6 +14,7 @@ from daexact._language.printer import to_text
 from daexact._verdicts.reach import NoCase, Reach
 from daexact.certificates.algebra import steps
 from daexact.certificates.algebra.kernel import check
+from daexact.certificates.algebra.library import classical
 from daexact.certificates.algebra.problems import EARLIER, Posed
 from daexact.certificates.algebraic import checked, citable, linear_part
 from daexact.certificates.conjecture import Conjecture
@@ -23,7 +24,7 @@ from daexact.certificates.linear_forms import Outside
 from daexact.certificates.rejected import Rejected
 from daexact.errors import TooLarge, Undecided, quoted
 from daexact.prover.algebra.explain import explained
-from daexact.prover.algebra.search import EFFORTS, Search
+from daexact.prover.algebra.search import EFFORTS, GLANCE, UNAIDED, Effort, Search
 from daexact.prover.decide import decide
 from daexact.prover.explain import proof_lines
 from daexact.prover.obstacles import Cause, Obstacle
@@ -64,12 +65,21 @@ class Algebra:
         for level in range(self._levels.get(key, 0), levels):
             found = None
             with suppress(*_STOPS):
-                found = self._searches[key].argument(EFFORTS[level])
+                tries = map(self._searches[key].argument, self._efforts(key, level))
+                found = next(filter(None, tries), None)
             self._levels[key] = level + 1
             if (proof := found or (None if level else self._linear(key))) is not None:
                 self._found[key] = proof
                 return True
         return False
+
+    def _efforts(self, key: tuple[int, int], level: int) -> Iterator[Effort]:
+        lemmas = self._searches[key].kernel.problem.lemmas
+        if not level and any(name in classical() for name, _ in lemmas):
+            if self._posed[key[0]].claim.obligations[key[1]].is_guard:
+                yield UNAIDED
+            yield GLANCE
+        yield EFFORTS[level]
 
     def _linear(self, key: tuple[int, int]) -> Exclusion | None:
         """A condition that the linear procedure decides may still serve a later one as a lemma."""

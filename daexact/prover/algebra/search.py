@@ -15,7 +15,7 @@ from daexact.certificates.algebra.problems import Problem
 from daexact.prover.algebra import weights
 from daexact.prover.algebra.columns import Columns, Recipe
 from daexact.prover.algebra.knowledge import Alternatives, origin_of
-from daexact.prover.algebra.terms import GENERIC, generic_in, views_of
+from daexact.prover.algebra.terms import GENERIC, generic_in, is_elementary, views_of
 
 
 class Effort(NamedTuple):
@@ -28,6 +28,10 @@ class Effort(NamedTuple):
     is_thorough: bool = False
     halves: bool = False
     """Whether to begin by splitting a parameter's range at its middle."""
+    cites: bool = True
+    """Whether the classical lemmas are at hand."""
+    by_values: bool = False
+    """Whether to work out each loss from its two values, with no triangle inequality."""
 
 
 EFFORTS = (
@@ -38,6 +42,8 @@ EFFORTS = (
     Effort(3000, 1),
     Effort(600, 12, is_thorough=True),
 )
+GLANCE, UNAIDED = Effort(40, 6, lemmas=0), Effort(80, 12, cites=False)
+"""Classical lemmas bring in many terms, so first see whether one does it all, or none is needed."""
 _SMALL = {False: Effort(25, 3), True: Effort(80, 6)}
 _FAILURES = (0, 3, 20)
 """How many lemmas may fail, by how deep they may lie."""
@@ -51,20 +57,22 @@ class Search:
         self.kernel = Kernel(problem)
         self._denial = op("not", problem.goal)
         self.lemmas: dict[Expr, steps.Source] = {}
-        self._tried: dict[Expr, int] = {}
+        self._tried: dict[tuple[Expr, bool], int] = {}
+        self.refutations: dict[tuple[Expr, ...], steps.Argument] = {}
+        """The branches that are done with, by all that they assume."""
 
     def argument(self, effort: Effort, *, from_premises: bool = False) -> steps.Argument | None:
         """Chain backwards from the goal or, to show that they conflict, from the premises."""
         premises = list(self.kernel.problem.premises)
         return _Tree(self, effort, premises).refuted(premises if from_premises else [self._denial])
 
-    def has_tried(self, condition: Expr, is_thorough: bool) -> bool:
-        return self._tried.get(condition, 0) >= _SMALL[is_thorough].columns
+    def has_tried(self, condition: Expr, effort: Effort) -> bool:
+        return self._tried.get((condition, effort.cites), 0) >= effort.columns
 
     def shown(self, condition: Expr, effort: Effort) -> steps.Source | None:
         """Try to prove a condition, at all values of the generic variables in it."""
-        if condition not in self.lemmas and self._tried.get(condition, 0) < effort.columns:
-            self._tried[condition] = effort.columns
+        if condition not in self.lemmas and not self.has_tried(condition, effort):
+            self._tried[condition, effort.cites] = effort.columns
             variables = tuple(each for each in GENERIC if each in condition.free)
             whole = bind("all", variables, [GENERIC[v] for v in variables], condition)
             tree = _Tree(self, effort, [*self.kernel.problem.premises, self._denial])
@@ -84,27 +92,40 @@ class _Tree:
     def _show(self, condition: Expr) -> steps.Source | None:
         """Try a lemma with little effort, unless too many have failed."""
         lemmas, is_thorough = self.effort.lemmas, self.effort.is_thorough
-        if self._failures >= _FAILURES[lemmas] or self.search.has_tried(condition, is_thorough):
+        if self._failures >= _FAILURES[lemmas]:
             return self.search.lemmas.get(condition)
-        found = self.search.shown(condition, _SMALL[is_thorough]._replace(lemmas=lemmas - 1))
+        cites = self.effort.cites and not is_elementary(condition)
+        effort = _SMALL[is_thorough]._replace(lemmas=lemmas - 1, cites=cites)
+        if self.search.has_tried(condition, effort):
+            return self.search.lemmas.get(condition)
+        found = self.search.shown(condition, effort)
         self._failures += found is None
         return found
 
     def refuted(self, goals: Sequence[Expr]) -> steps.Argument | None:
         effort = self.effort
-        columns = Columns(self.search.kernel, self._show, is_thorough=effort.is_thorough)
-        columns.begin(self.given, goals)
+        columns = Columns(
+            self.search.kernel,
+            self._show,
+            is_thorough=effort.is_thorough,
+            by_values=effort.by_values,
+        )
+        columns.begin(self.given, goals, cites=effort.cites)
         if effort.halves and len(goals) == 1:
             columns.grow(_FIRST_COLUMNS)
             tries = (self._split(each, goals) for each in columns.knowledge.middles())
             return next(filter(None, tries), None)
+        if effort.is_thorough and effort.lemmas > 1 and len(goals) == 1:
+            columns.grow(1)
+            if (found := self._pointwise(columns, goals)) is not None:
+                return found
+            for pair in columns.knowledge.ordered_squares(goals[0]):
+                columns.add(Recipe(pair), 0)
         if not (urgent := self._open(columns, goals, None)):
             self._branches -= 1
         found = self._combined(
             columns, min(_FIRST_COLUMNS, effort.columns) if urgent else effort.columns
         )
-        if found is None and len(goals) == 1 and effort.lemmas > 1 and effort.branches > 1:
-            found = self._pointwise(columns) if effort.is_thorough else None
         if found is not None:
             return found
         if (point := weights.point_within(columns.found)) is None:
@@ -119,7 +140,9 @@ class _Tree:
     def _split(self, choice: Alternatives, goals: Sequence[Expr]) -> steps.Argument | None:
         arguments = []
         for case in choice.cases:
-            inner = self.refuted([*goals, case])
+            done, key = self.search.refutations, (*self.given, *goals, case)
+            if (inner := done.get(key) or self.refuted([*goals, case])) is not None:
+                done[key] = inner
             if inner is None or not _assumes(inner, case):
                 return inner
             arguments.append(inner)
@@ -152,27 +175,37 @@ class _Tree:
                 return weights.combination(weights.usable(columns.found))
         return None
 
-    def _pointwise(self, columns: Columns) -> steps.Combination | None:
+    def _pointwise(self, columns: Columns, goals: Sequence[Expr]) -> steps.Combination | None:
         """Where the goal compares sums over the points, try to prove it at each point."""
         goal = next((c for c in columns.found[:1] if not c.recipe.variables), None)
         if goal is None or (integrand := self._integrand(goal.poly)) is None:
             return None
         condition = op("<=", expression(integrand), ZERO)
-        effort = self.effort._replace(lemmas=1)
+        by_values = self.search.kernel.world.power is not None and "rule" in condition.uses
+        effort = self.effort._replace(lemmas=1, by_values=by_values)
         if condition is TRUE or (source := self.search.shown(condition, effort)) is None:
             return None
-        columns.knowledge.learn(source, condition, is_goal=True)
-        return self._combined(columns, len(columns.found) + _FIRST_COLUMNS)
+        columns = Columns(self.search.kernel, self._show, is_thorough=False)
+        columns.begin(self.given, goals, cites=False)
+        columns.knowledge.learn(source, condition)
+        return self._combined(columns, effort.columns)
 
     def _integrand(self, poly: Poly) -> Poly | None:
+        """Return what is summed over the points, less any mass that weights all of it."""
         parts: list[tuple[Rational, Poly]] = []
-        for term, coefficient in poly.items():
+        for term in filter(None, poly):
             views = views_of(term, self.normaliser)
             own = [v for v in views if [each.sort for each in v.variables] == [Sort.POINT]]
             if not own:
                 return None
-            parts.append((coefficient, {own[0].factors: own[0].sign}))
-        return combined(parts)
+            parts.append((poly[term], {own[0].factors: own[0].sign}))
+        whole = combined(parts)
+        for atom in next(iter(whole), ()):
+            is_mass = isinstance(atom, Op) and atom.name in ("mass", "drawn") and generic_in(atom)
+            if is_mass and all(term.count(atom) == 1 for term in whole):
+                rest = {tuple(a for a in term if a is not atom): c for term, c in whole.items()}
+                return combined([(1, rest), (poly.get((), 0), {(): 1})])
+        return None if () in poly else whole
 
     def _open(
         self, columns: Columns, goals: Sequence[Expr], point: weights.Point | None

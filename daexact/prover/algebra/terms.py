@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from daexact._language import core
 from daexact._language.core import Bind, Expr, Op, Sort, Var, bind
 from daexact.certificates.algebra.normal import Normaliser, is_sum
-from daexact.certificates.algebra.polynomials import Poly, Term
+from daexact.certificates.algebra.polynomials import Poly, Term, combined, expression, minus
 from daexact.certificates.algebra.sorts import SETS
 
 GENERIC: dict[Var, Expr] = {
@@ -20,6 +21,7 @@ GENERIC: dict[Var, Expr] = {
 }
 """The variables that sums are opened at, and the set that each ranges over."""
 _MOST_OPENED = 3
+_CURVED = frozenset({"log", "/", "sqrt", "max"})
 
 
 class View(NamedTuple):
@@ -112,6 +114,46 @@ def nesting(expr: Expr) -> int:
     if "witness" not in expr.uses:
         return 0
     return max(map(nesting, expr.parts)) + (isinstance(expr, Op) and expr.name == "witness")
+
+
+def fitting(
+    real: Var, pattern: Expr, stated: Sequence[Expr], normaliser: Normaliser
+) -> Iterator[Expr]:
+    """Yield the values of a lemma's real that make an exponent of its one of those stated."""
+    for name, own in _exponents(pattern):
+        if own.free == {real} and (poly := normaliser.poly(own)).keys() - {()} == {(real,)}:
+            found = [each for kind, each in _exponents(*stated) if kind == name]
+            for other in [*filter(_is_closed, found)] or [core.ONE]:  # No first power is written.
+                gap = minus(normaliser.poly(other), {(): poly.get((), 0)})
+                yield expression(combined([(1 / Fraction(poly[real,]), gap)]))
+
+
+@lru_cache(maxsize=1 << 8)
+def _exponents(*roots: Expr) -> list[tuple[tuple[str, bool], Expr]]:
+    """Return each exponent with its kind: of exp or of a power, outside loops or not."""
+    powers = (each for each in core.walk(*roots) if isinstance(each, Op))
+    return [((p.name, _is_closed(p)), p.args[-1]) for p in powers if p.name in ("exp", "**")]
+
+
+def _is_closed(expr: Expr) -> bool:
+    return all(variable.level == 0 and variable not in GENERIC for variable in expr.free)
+
+
+def squared_in(conditions: Sequence[Expr], normaliser: Normaliser) -> list[Expr]:
+    """Return what these conditions square, but for constants."""
+    parts = (each for each in core.walk(*conditions) if isinstance(each, Op))
+    bases = [p.args[0] for p in parts if p.name == "**" and p.args[1] is core.const(2)]
+    found = dict.fromkeys(map(normaliser.canonical, filter(_is_closed, bases)))
+    return [each for each in found if each.value is None]
+
+
+def is_elementary(condition: Expr) -> bool:
+    """Say whether a condition only bounds one term, and has no loop but risks and the like."""
+    match condition:
+        case Op("<" | "<=" | "==", (left, right)) if left.value is right.value is None:
+            return False
+    loops = (each for each in core.walk(condition) if isinstance(each, Bind))
+    return all(each.reducer != "sum" or each.uses.isdisjoint(_CURVED) for each in loops)
 
 
 def is_common(atom: Expr) -> bool:
