@@ -91,7 +91,7 @@ class Columns:
         self._wants: dict[Term, list[Want]] = {}
         self._queue: list[tuple[float, int, Recipe | tuple[Want, Term, Fact], Term | None]] = []
         self._later: list[Callable[[], None]] = []
-        self._totals: list[Fact] = []
+        self.totals: list[Fact] = []
         """That some weights sum to 1. Any term may be multiplied by them."""
         self._order = count()
         self._seen: set[object] = set()
@@ -161,7 +161,7 @@ class Columns:
         if is_total and all(
             "entry" in atom.uses and "X" not in atom.uses for t in fact.poly for atom in t
         ):
-            self._totals.append(fact)
+            self.totals.append(fact)
         for term in filter(None, fact.poly):
             self._facts.setdefault(term, []).append(fact)
             for want in self._wants.get(term, ()):
@@ -197,14 +197,13 @@ class Columns:
             return
         if len(term) == 2 and term[0] is term[1] and not is_common(term[0]):
             self.knowledge.order(term[0])
-        for total in self._totals:
-            if (
-                all(atom.free.isdisjoint(_free(total)) for atom in term)
-                and degree(term) < self._degree + len(self._totals)
-            ):
+        for total in self.totals:
+            if all(atom.free.isdisjoint(_free(total)) for atom in term) and degree(
+                term
+            ) < self._degree + len(self.totals):
                 own = sign if total.poly[()] > 0 else -sign
                 self._push(
-                    cost + _TOTAL_COST / len(self._totals) ** 2,
+                    cost + _TOTAL_COST / len(self.totals) ** 2,
                     Recipe((total,), frozenset(), term, own),
                     term,
                 )

@@ -157,6 +157,8 @@ class Knowledge:
             case Bind(over=over) as loop:
 
                 def at(terms: tuple[Expr, ...]) -> None:
+                    if _is_classical(source) and terms[1:] and terms[-1] is terms[-2]:
+                        return  # It compares a domain with itself.
                     self.learn(
                         steps.Instance(source, terms), _instance(loop, terms), is_goal=is_goal
                     )
@@ -411,6 +413,10 @@ class Knowledge:
 
 def _some(choices: Iterator[tuple[Expr, ...]]) -> list[tuple[Expr, ...]]:
     return [each for each, _ in zip(choices, range(_MOST_INSTANCES), strict=False)]
+
+
+def _is_classical(source: steps.Source) -> bool:
+    return isinstance(source, steps.Cited) and source.name in classical()
 
 
 def origin_of(source: steps.Source) -> steps.Given | steps.Law | steps.Cited | steps.Shown:

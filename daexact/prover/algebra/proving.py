@@ -14,7 +14,6 @@ from daexact._language.printer import to_text
 from daexact._verdicts.reach import NoCase, Reach
 from daexact.certificates.algebra import steps
 from daexact.certificates.algebra.kernel import check
-from daexact.certificates.algebra.library import classical
 from daexact.certificates.algebra.problems import EARLIER, Posed
 from daexact.certificates.algebraic import checked, citable, linear_part
 from daexact.certificates.conjecture import Conjecture
@@ -74,8 +73,7 @@ class Algebra:
         return False
 
     def _efforts(self, key: tuple[int, int], level: int) -> Iterator[Effort]:
-        lemmas = self._searches[key].kernel.problem.lemmas
-        if not level and any(name in classical() for name, _ in lemmas):
+        if not level and self._searches[key].has_classical:
             if self._posed[key[0]].claim.obligations[key[1]].is_guard:
                 yield UNAIDED
             yield GLANCE

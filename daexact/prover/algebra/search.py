@@ -9,6 +9,7 @@ from daexact._exact.constraints import Rational
 from daexact._language.core import TRUE, ZERO, Expr, Op, Sort, bind, op
 from daexact.certificates.algebra import steps
 from daexact.certificates.algebra.kernel import Kernel
+from daexact.certificates.algebra.library import classical
 from daexact.certificates.algebra.logic import is_comparison, parts_of
 from daexact.certificates.algebra.polynomials import Poly, combined, expression
 from daexact.certificates.algebra.problems import Problem
@@ -42,11 +43,13 @@ EFFORTS = (
     Effort(3000, 1),
     Effort(600, 12, is_thorough=True),
 )
-GLANCE, UNAIDED = Effort(40, 6, lemmas=0), Effort(80, 12, cites=False)
+GLANCE, UNAIDED = Effort(40, 6, lemmas=0), Effort(80, 12, lemmas=1, cites=False)
 """Classical lemmas bring in many terms, so first see whether one does it all, or none is needed."""
 _SMALL = {False: Effort(25, 3), True: Effort(80, 6)}
 _FAILURES = (0, 3, 20)
 """How many lemmas may fail, by how deep they may lie."""
+_FOR_TWO_WEIGHTS = 400
+"""The columns that a case needs where two sets of weights multiply each other."""
 _FIRST_COLUMNS, _CUTS, _DEEPEST_SPLIT = 25, 12, 12
 
 
@@ -55,6 +58,7 @@ class Search:
 
     def __init__(self, problem: Problem) -> None:
         self.kernel = Kernel(problem)
+        self.has_classical = any(name in classical() for name, _ in problem.lemmas)
         self._denial = op("not", problem.goal)
         self.lemmas: dict[Expr, steps.Source] = {}
         self._tried: dict[tuple[Expr, bool], int] = {}
@@ -96,6 +100,8 @@ class _Tree:
             return self.search.lemmas.get(condition)
         cites = self.effort.cites and not is_elementary(condition)
         effort = _SMALL[is_thorough]._replace(lemmas=lemmas - 1, cites=cites)
+        if cites and self.search.has_classical and not is_thorough:
+            effort = GLANCE
         if self.search.has_tried(condition, effort):
             return self.search.lemmas.get(condition)
         found = self.search.shown(condition, effort)
@@ -123,9 +129,10 @@ class _Tree:
                 columns.add(Recipe(pair), 0)
         if not (urgent := self._open(columns, goals, None)):
             self._branches -= 1
-        found = self._combined(
-            columns, min(_FIRST_COLUMNS, effort.columns) if urgent else effort.columns
-        )
+        most = effort.columns
+        if goals[1:] and columns.totals[1:] and effort.lemmas > 1:
+            most = max(most, _FOR_TWO_WEIGHTS)
+        found = self._combined(columns, min(_FIRST_COLUMNS, most) if urgent else most)
         if found is not None:
             return found
         if (point := weights.point_within(columns.found)) is None:
