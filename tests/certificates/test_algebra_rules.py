@@ -6,7 +6,7 @@ import pytest
 
 from daexact import limits
 from daexact._language import core
-from daexact._language.core import ONE, ZERO, Sort, Var, const, op
+from daexact._language.core import ONE, ZERO, Op, Sort, Var, const, op
 from daexact.certificates.algebra import steps
 from daexact.certificates.algebra.kernel import Kernel, is_in
 from daexact.certificates.algebra.laws import law
@@ -258,3 +258,33 @@ def test_a_filter_is_idle_only_where_its_weight_is_a_factor(weight, body, is_idl
     filtered = op("if", op("not", op("==", forms[weight], ZERO)), forms[body], ZERO)
     normaliser = Normaliser(world())
     assert (normaliser.poly(filtered) == normaliser.poly(forms[body])) == is_idle
+
+
+@pytest.mark.parametrize(
+    ("setting", "atom", "is_bit"),
+    [
+        ("", op("at", G, X), True),
+        ("", op("at", F0, X), False),
+        ("labels=3", op("at", G, X), False),
+        ('loss="absolute"', op("at", G, X), False),
+        ("", op("if", SIGNED, ONE, ZERO), True),
+    ],
+)
+def test_only_what_is_0_or_1_is_its_own_square(setting, atom, is_bit):
+    normaliser = Normaliser(world(setting))
+    assert (normaliser.poly(op("*", atom, atom)) == normaliser.poly(atom)) == is_bit
+
+
+def test_a_power_is_multiplied_out_up_to_24():
+    lengths = [len(*Normaliser(world()).poly(op("**", A, const(n)))) for n in (24, -24, 25, -25)]
+    assert lengths == [24, 24, 1, 1]
+
+
+def test_with_two_labels_a_chance_is_read_from_the_label():
+    both = op("+", op("chance", F0, X, ZERO), op("chance", F0, X, ONE))
+    assert Normaliser(world()).canonical(both) is ONE
+
+
+def test_a_weight_that_is_0_is_no_idle_factor():
+    zero = Op("not", (Op("==", (ZERO, ZERO), None),), None)
+    assert Normaliser(world()).poly(Op("if", (zero, A, ZERO), None)) == {}

@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 
 import daexact as dx
 from daexact._language import core
@@ -16,6 +17,7 @@ from daexact.certificates.algebra.world import World
 from tests.algebra.meaning import Meaning
 from tests.algebra.test_meaning import LAWS, NO_OPINION, same
 from tests.differential.fitting import fitting_case
+from tests.differential.plain import PlainCase
 
 NUMBERS = [Fraction(each) for each in "-2 -1 0 0 1 1 1/2 2".split()]
 
@@ -84,3 +86,46 @@ def test_rewriting_and_laws_are_right_on_any_expression(seeds=range(400)):
                 assert meaning.of(unfolded(condition), held), (seed, expr, condition)
             compared += 1
     assert compared > 0.8 * len(seeds)
+
+
+def rare_forms():
+    """Yield what random expressions seldom are."""
+    g, a = Var("", Sort.MEMBER, 1), Var("", Sort.REAL, 1)
+    x, z, far = (Var("", Sort.POINT, level) for level in (-1, 1, 2))
+    k = Var("", Sort.DOMAIN, 1)
+    bit, label = op("at", g, x), op("at", op("labeling", const(0)), z)
+
+    def over(reducer, variable, *factors):
+        return Bind(reducer, (variable,), (core.X,), op("*", *factors), TRUE)
+
+    for power in "1/2 -1/2 1/3 -2/3 3/2".split():
+        yield op("**", op("*", const(64), a), const(Fraction(power)))
+    yield from (op("sqrt", a), op("/", const(1), op("+", a, label)))
+    for relation, left, right in product(("<=", "=="), (-1, 1, 2), (-1, 0, 1)):
+        yield op("if", op(relation, op("*", const(left), bit), const(right)), const(1), const(0))
+    yield op("if", op("<=", const(1), op("*", const(Fraction(1, 2)), a)), const(1), const(0))
+    yield op("loss", bit, label)
+    yield core.bind("sum", [k], [core.DOMAINS], op("*", op("+", k, a), op("mass", k, x)))
+    for free in (x, far):
+        gap = op("abs", op("+", bit, op("mass", const(1), z), op("at", g, free)))
+        for reducer in ("sum", "max"):
+            inner = over(reducer, z, op("dist", x, z), op("dist", z, far), gap)
+            yield over("sum", x, op("mass", const(0), x), inner, inner)
+    yield over("sum", x, op("dist", x, z), op("mass", const(0), x))
+    inner = over("sum", z, op("dist", x, z), label)
+    yield over("sum", x, inner, op("mass", const(0), x))
+    for free, j in product((z, far), (0, 1)):  # A variable that is bound in one factor only.
+        yield over("sum", x, inner, op("abs", op("+", op("dist", x, free), const(j - 2))))
+        yield over("sum", x, inner, op("dist", x, free), op("mass", const(j), x))
+
+
+def test_the_normal_form_is_right_on_rare_forms():
+    normaliser = Normaliser(World(Universe(), 2))
+    case = PlainCase([["1/6", "1/3", "1/2"], ["1/2", 0, "1/2"]], [["1/3", 1, 0]] * 2, [[0, 1, 1]])
+    meaning = Meaning(dx.loads(case.to_toml()))
+    sets = {sort: meaning.sets[over] for over, sort in SETS.items()} | {Sort.REAL: NUMBERS[1:]}
+    for expr in rare_forms():
+        form = normaliser.canonical(expr)
+        for values in product(*(sets[each.sort] for each in expr.free)):
+            held = dict(zip(expr.free, values, strict=True))
+            assert same(meaning.of(form, held), meaning.of(expr, held)), (expr, form)

@@ -150,7 +150,8 @@ class _Draft:
             chosen = self.rng.choices(inside, k=self.size)
             chosen = chosen[0] if called(declaration) == "real" else chosen
         self.case.values.setdefault(name, chosen)
-        [self.names[name]] = twin.Evaluator(self.case).meanings(name, [], declaration, self.names)
+        meanings = twin.Evaluator(self.case).meanings(name, [], declaration, self.names)
+        [self.names[name]] = meanings or [chosen]  # A range may be empty.
 
     def meet(self, premise, **more):
         """Make an equality true by overwriting its left side, if that is one domain's part."""
