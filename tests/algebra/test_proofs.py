@@ -51,6 +51,7 @@ HARDER = [
     "a = real(); b = real(); assume(a <= b); a**3 <= b**3",
     PAIR + "assume(a**2 <= b**2); a <= b",
     "c = real(0, inf); assume(R0(h, g)**2 <= c*R1(h, g)); (R0(h) - R0(g))**2 <= c*R1(h, g)",
+    "setting(labels=3); R0(a, b) + R0(a, c) + R0(a, d) + R0(b, c) + R0(b, d) + R0(c, d) <= 5",
     "rule(x) = 1 if f0(x) > 1/2 else 0; R0(rule) <= mean(min(f0(x), 1 - f0(x)) for x in P0)",
 ]
 CITING = {
@@ -80,6 +81,8 @@ TRAPS = {
     "two draws, one member": "Q = weights(H); "
     "mean(R0(g, u) for g in Q for u in Q) >= min(R0(g, u) if g != u else 1 for g in H for u in H)",
     "the perimeter": "setting(labels=3); R0(a, b) + R0(b, c) + R0(a, c) <= 2",
+    "four labels": "setting(labels=4); "
+    "R0(a, b) + R0(a, c) + R0(a, d) + R0(b, c) + R0(b, d) + R0(c, d) <= 5",
     "two constants": "setting(labels=3); R0(h, 0) + R0(h, 1) <= 1",
     "noisy labels are no bits": "mean(f0(x)*f0(x) for x in P0) == mean(f0(x) for x in P0)",
     "squared loss is no metric": 'setting(loss="squared"); R0(h) <= 1.9*R0(g) + 1.9*R0(g, h)',
@@ -165,7 +168,7 @@ def test_no_counterexample_to_a_classical_lemma_is_found(name):
 
 
 @pytest.mark.parametrize("text", HARDER)
-def test_a_claim_about_powers_or_rules_is_proved(text):
+def test_a_claim_about_powers_rules_or_labels_is_proved(text):
     assert by_algebra(text, levels=3)
 
 

@@ -45,12 +45,14 @@ EFFORTS = (
 )
 GLANCE, UNAIDED = Effort(40, 6, lemmas=0), Effort(80, 12, lemmas=1, cites=False)
 """Classical lemmas bring in many terms, so first see whether one does it all, or none is needed."""
+_BY_LABELS = Effort(60, 400, lemmas=0, is_thorough=True, by_values=True)
+"""For a statement about a few members at one point, which a list of their labels settles."""
 _SMALL = {False: Effort(25, 3), True: Effort(80, 6)}
 _FAILURES = (0, 3, 20)
 """How many lemmas may fail, by how deep they may lie."""
 _FOR_TWO_WEIGHTS = 400
 """The columns that a case needs where two sets of weights multiply each other."""
-_FIRST_COLUMNS, _CUTS, _DEEPEST_SPLIT = 25, 12, 12
+_FIRST_COLUMNS, _CUTS, _DEEPEST_SPLIT = 25, 12, 20
 
 
 class Search:
@@ -188,8 +190,11 @@ class _Tree:
         if goal is None or (integrand := self._integrand(goal.poly)) is None:
             return None
         condition = op("<=", expression(integrand), ZERO)
-        by_values = self.search.kernel.world.power is not None and "rule" in condition.uses
+        world = self.search.kernel.world
+        by_values = world.power is not None and "rule" in condition.uses
         effort = self.effort._replace(lemmas=1, by_values=by_values)
+        if world.labels and world.power is None and "labeling" not in condition.uses:
+            effort = _BY_LABELS
         if condition is TRUE or (source := self.search.shown(condition, effort)) is None:
             return None
         columns = Columns(self.search.kernel, self._show, is_thorough=False)
@@ -220,6 +225,11 @@ class _Tree:
         """Return the goal's alternatives or, given a point, those worth a split, best first."""
         known = columns.knowledge.sources
         left = [a for a in columns.knowledge.alternatives if not any(c in known for c in a.cases)]
+        if point is None and self.effort is _BY_LABELS:
+            # The indicators go first, then the labels. Each order of them is then plain.
+            laws = [each for each in left if isinstance(each.source, steps.Law)]
+            if laws:
+                return sorted(laws, key=lambda each: "if" not in each.cases[0].uses)
         if point is None:
             return sorted((each for each in left if each.is_urgent), key=lambda a: len(a.cases))
         ranks = {key: rank for rank, key in enumerate(columns.wanted)}
