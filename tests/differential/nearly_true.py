@@ -5,6 +5,7 @@ import re
 
 from tests.differential.field import BOUNDS, theorems
 from tests.differential.grammar import without_unused
+from tests.differential.wide_grammar import DECLARATIONS
 
 _SETTINGS = (
     *[""] * 4,
@@ -19,13 +20,7 @@ _SETTINGS = (
     "beta = real(1, inf); setting(triangle=beta)",
 )
 _DECLARATIONS = (
-    "t = real(0, 1)",
-    "B = real(1, inf)",
-    "r = real()",
-    "a = weights(domains)",
-    "b = weights(sources)",
-    "Q = weights(H)",
-    "w = function(0, inf)",
+    *DECLARATIONS,
     "s = argmin(R1(v) for v in H)",
     "soft(z) = mean(v(z) for v in Q)",
 )

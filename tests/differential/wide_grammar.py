@@ -15,7 +15,7 @@ _SETTINGS = (
     "setting(triangle=2)",
     "beta = real(1, inf); setting(triangle=beta)",
 )
-_DECLARATIONS = (
+DECLARATIONS = (
     "t = real(0, 1)",
     "B = real(1, inf)",
     "r = real()",
@@ -60,7 +60,7 @@ class _Writer:
     def __init__(self, seed, sampled):
         self.rng = random.Random(f"wide {seed}")
         self.pick, self.sampled = self.rng.choice, sampled
-        self.lines = [*filter(None, self.pick(_SETTINGS).split("; ")), *_DECLARATIONS]
+        self.lines = [*filter(None, self.pick(_SETTINGS).split("; ")), *DECLARATIONS]
         self.rules, self.calls = [], []
         for number in range(self.pick((0, 1, 1, 2))):
             self.define(number)
