@@ -41,6 +41,7 @@ CORNERS = [
     'setting(loss="squared", range=(-2, 2)); R0(h) + Rhat1(h) + R1(h, 3) <= R0(f0, f1) + n1',
     "r(x) = 3*h(x) - 1; R0(r) + Rhat1(h) + R1(h, 1) + R0(f0, f1) <= disc + vc",
     "b = real(1, inf); setting(triangle=b); R0(h) + R1(h, g) <= R0(f0, f1) + disc",
+    "(kl - chi2(1, 0))**(2/3) <= (1 - kl)**(1/3) + tv",
 ]
 
 

@@ -51,6 +51,7 @@ HARDER = [
     "a = real(); b = real(); assume(a <= b); a**3 <= b**3",
     PAIR + "assume(a**2 <= b**2); a <= b",
     "c = real(0, inf); assume(R0(h, g)**2 <= c*R1(h, g)); (R0(h) - R0(g))**2 <= c*R1(h, g)",
+    "assume(f0 == f1 and renyi(4) < inf); R0(h) <= (exp(renyi(4))*R1(h))**(3/4)",
     "setting(labels=3); R0(a, b) + R0(a, c) + R0(a, d) + R0(b, c) + R0(b, d) + R0(c, d) <= 5",
     "rule(x) = 1 if f0(x) > 1/2 else 0; R0(rule) <= mean(min(f0(x), 1 - f0(x)) for x in P0)",
 ]

@@ -105,6 +105,9 @@ def _extended(name: str, args: list[Parts]) -> Parts | None:
             return Parts(op("if", down, ZERO, op(name, *values)), up)
         case "**", (_, Parts(Const(power))) if power > 0 and down is FALSE:
             return Parts(op(name, *values), up) if args[1].is_finite is TRUE else None
+        case "**", (_, Parts(Const(power)) as q) if power > 0 and power.denominator > 1:
+            value = op("if", down, ZERO, op(name, *values))
+            return Parts(value, up) if q.is_finite is TRUE else None
         case "max", _:
             return reduce(_greater, args)
         case "min", _:
