@@ -1,6 +1,6 @@
 """Settling a claim at each setting of its constants."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from daexact._budget import OutOfTime, checkpoint, counted_off, for_share_of_time, share_of_time
 from daexact._check.check import exhibited
 from daexact._check.result import Check
+from daexact._drawing.hunting import Sighting
 from daexact._drawing.small_cases import SmallCase, gives
 from daexact._language.claim import Claim, Setting
 from daexact._verdicts.reach import FoundCase, NoCase, Reach, TriedCases
@@ -152,19 +153,24 @@ class Settler:
             with share_of_time(_ALGEBRA if levels else _DECIDING):
                 return algebra.proves(levels)
 
-        with share_of_time(_HUNTING):
-            hit = (
-                by_algebra(1)
-                or hunt.among(sweep.smallest())
-                or hunt.run(share=_GLANCE)
-                or by_algebra(_QUICK_LEVELS)
-                or hunt.among(for_share_of_time(_ROUNDING, self._leads(unsettled)))
-                or hunt.run(share=_FIRST_LOOK)
-                or by_algebra(2 * _QUICK_LEVELS)
-                or hunt.among(for_share_of_time(_SWEEPING, sweep.larger()))
-                or hunt.run()
-                or by_algebra()
-            )
+        stages: list[Callable[[], Sighting | bool | None]] = [
+            lambda: by_algebra(1),
+            lambda: hunt.among(sweep.smallest()),
+            lambda: hunt.run(share=_GLANCE),
+            lambda: by_algebra(_QUICK_LEVELS),
+            lambda: hunt.among(for_share_of_time(_ROUNDING, self._leads(unsettled))),
+            lambda: hunt.run(share=_FIRST_LOOK),
+            lambda: by_algebra(2 * _QUICK_LEVELS),
+            lambda: hunt.among(for_share_of_time(_SWEEPING, sweep.larger())),
+            hunt.run,
+            by_algebra,
+        ]
+        hit = None
+        with suppress(OutOfTime), share_of_time(_HUNTING):
+            for stage in stages:
+                checkpoint()
+                if hit := stage():
+                    break
         if hit is True:
             assert algebra is not None
             return self._proved_by(algebra)
