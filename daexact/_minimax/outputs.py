@@ -39,7 +39,7 @@ class Outputs(NamedTuple):
     text: str
 
 
-class _AlikePoints(NamedTuple):
+class _TriedTogether(NamedTuple):
     """Points that are alike in every world, and the predictions to try there."""
 
     points: list[int]
@@ -86,14 +86,14 @@ def _listed_risks(worlds: Worlds, family: Family) -> tuple[Ints, int]:
     return risks.numerators.astype(object).reshape(-1, len(worlds)), risks.denominator
 
 
-def _point_costs(worlds: Worlds, *, binary: bool) -> tuple[list[_AlikePoints], Ints, int]:
+def _point_costs(worlds: Worlds, *, binary: bool) -> tuple[list[_TriedTogether], Ints, int]:
     """Group the target's points, and give the risk that each prediction adds at one of a group."""
     columns = worlds.columns(0, labelled=True)
     groups = []
     for points, _, chances in columns.groups:
         # A loss that is concave between the labels is least, on average, at one of them.
         options = [Fraction(0), Fraction(1)] if binary else [y for y in chances if y is not None]
-        groups.append(_AlikePoints(points, options))
+        groups.append(_TriedTogether(points, options))
     width = max(len(group.options) for group in groups)
     limits.OUTPUTS.enforce(len(groups) * width * len(worlds), "The learner", "Use fewer points.")
     between = cache(worlds.loss.between)
@@ -136,7 +136,9 @@ def _point_by_point(worlds: Worlds, *, binary: bool, objective: str) -> Outputs:
     return Outputs(costs * sizes[:, None, None], scale, function, text)
 
 
-def _tallies(groups: list[_AlikePoints], costs: Ints, scale: int, size: int, text: str) -> Outputs:
+def _tallies(
+    groups: list[_TriedTogether], costs: Ints, scale: int, size: int, text: str
+) -> Outputs:
     """List functions by how many points make each change, where changes have the same effect."""
     start = np.zeros(size, dtype=np.int64)
     risks = np.zeros((1, costs.shape[2]), dtype=object)

@@ -55,7 +55,7 @@ _FACTS = {
 }
 
 
-class _Line(NamedTuple):
+class _WeightedFact(NamedTuple):
     weight: Fraction
     constraint: Constraint
     reason: str
@@ -208,7 +208,7 @@ class _Writer:
         yield Paragraph("These, each with its weight, add up to a contradiction:")
         yield self._table(lines, unit)
 
-    def _table(self, lines: Sequence[_Line], unit: Fraction) -> Formula:
+    def _table(self, lines: Sequence[_WeightedFact], unit: Fraction) -> Formula:
         weights = [line.weight / unit for line in lines]
         written = [self._written(line.constraint) for line in lines]
         weight_width = max(len(short_text(weight)) for weight in weights)
@@ -220,15 +220,15 @@ class _Writer:
         body = r" \\ ".join(rows)
         return Formula("\n".join(texts), rf"\begin{{array}}{{rll}} {body} \end{{array}}")
 
-    def _line(self, step: Step) -> _Line:
+    def _line(self, step: Step) -> _WeightedFact:
         if step.name[0] == "claim":
             atom = self.encoding.nodes[step.name[1]]
             assert isinstance(atom, GivenConstraint)
             is_denial = atom.reason.kind == "denial"
-            return _Line(step.weight, atom.constraint, self._reason(atom.reason), is_denial)
+            return _WeightedFact(step.weight, atom.constraint, self._reason(atom.reason), is_denial)
         constraint = fact(step.name, self.encoding, ())
         assert constraint is not None
-        return _Line(step.weight, constraint, _FACTS[step.name[0]])
+        return _WeightedFact(step.weight, constraint, _FACTS[step.name[0]])
 
     def _reason(self, reason: Reason) -> str:
         if reason.subject is None:
@@ -317,7 +317,7 @@ def _latex_words(words: str) -> str:
     return r"\ ".join(parts)
 
 
-def _chained(lines: list[_Line]) -> list[_Line]:
+def _chained(lines: list[_WeightedFact]) -> list[_WeightedFact]:
     """Put the denied claim first, and then each step after one whose term it bounds."""
     ordered = [min(lines, key=lambda line: not line.is_denial)]
     rest = [line for line in lines if line is not ordered[0]]

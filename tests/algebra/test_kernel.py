@@ -64,17 +64,17 @@ CHEATS = {
     ),
     "a case is missing": (
         steps.Cases(
-            steps.Law("cases", (POSITIVE,)),
+            steps.Axiom("cases", (POSITIVE,)),
             (total(summand(DENIED), summand(steps.Given(POSITIVE))),),
         ),
     ),
     "no denial": (
         total(
             summand(DENIED),
-            summand(steps.Detached(steps.Law("cases", (DENIED.condition,)), DENIED)),
+            summand(steps.Detached(steps.Axiom("cases", (DENIED.condition,)), DENIED)),
         ),
     ),
-    "no such law": (total(summand(steps.Law("false", ()))),),
+    "no such law": (total(summand(steps.Axiom("false", ()))),),
     "no such lemma": (total(summand(steps.Cited("pinsker", 0, ()))),),
     "an unproved lemma": (total(summand(DENIED), summand(steps.Shown(POSITIVE, total()))),),
 }
@@ -90,12 +90,12 @@ def test_a_sum_is_over_no_variable_that_something_is_assumed_of():
     with pytest.raises(Rejected, match="not its own"):
         checks(total(summand(variables=(A,), over=(core.Y,))))
     with pytest.raises(Rejected, match="not the claim's"):
-        checks(steps.Cases(steps.Law("cases", (SOME,)), (total(), total())))
+        checks(steps.Cases(steps.Axiom("cases", (SOME,)), (total(), total())))
 
 
 def test_a_term_must_be_well_sorted():
     with pytest.raises(Rejected, match="wrong kinds"):
-        checks(total(summand(steps.Law("range", (op("mass", G, X),)))))
+        checks(total(summand(steps.Axiom("range", (op("mass", G, X),)))))
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,7 @@ from daexact.certificates.algebra.laws import law
 from daexact.certificates.algebra.logic import unfolded
 from daexact.certificates.algebra.normal import Normaliser
 from daexact.certificates.algebra.problems import Posed
-from daexact.certificates.algebra.sorts import Kind, kind_of
+from daexact.certificates.algebra.sorts import TermKind, kind_of
 from daexact.certificates.conjecture import Conjecture
 from daexact.certificates.linear_forms import Outside
 from daexact.errors import TooLarge, Undecided
@@ -89,11 +89,11 @@ def test_each_rewriting_keeps_the_value(seeds=range(30), repeats=2):
         for part in core.walk(*claim.expressions):
             with suppress(*NO_OPINION):
                 plain = finite(part, world.truths)
-                if (kind := kind_of(plain)) in (Kind.NUMBER, Kind.CONDITION):
+                if (kind := kind_of(plain)) in (TermKind.NUMBER, TermKind.CONDITION):
                     held = drawn(part)
                     value = meaning.of(part, held)
                     forms = [plain, normaliser.canonical(plain)]
-                    if kind is Kind.CONDITION:
+                    if kind is TermKind.CONDITION:
                         forms += [unfolded(plain), core.op("not", unfolded(core.op("not", plain)))]
                     for form in forms:
                         assert same(meaning.of(form, held), value), (claim.text, part, form)
@@ -110,7 +110,7 @@ def test_each_law_holds(seeds=range(15), repeats=2):
                 plain = finite(whole, world.truths)
                 parts += core.walk(plain, normaliser.canonical(plain))
         parts = list(dict.fromkeys(parts))
-        functions = [part for part in parts if kind_of(part) is Kind.FUNCTION]
+        functions = [part for part in parts if kind_of(part) is TermKind.FUNCTION]
         for part in parts:
             alike = [p for p in parts if getattr(p, "name", 0) == getattr(part, "name", 1)]
             others = [*rng.sample(alike, min(3, len(alike))), *functions, Var("z", Sort.REAL, 0)]

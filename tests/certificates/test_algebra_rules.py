@@ -8,7 +8,7 @@ from daexact import limits
 from daexact._language import core
 from daexact._language.core import ONE, ZERO, Op, Sort, Var, const, op
 from daexact.certificates.algebra import steps
-from daexact.certificates.algebra.kernel import Kernel, is_in
+from daexact.certificates.algebra.kernel import ProofKernel, is_in
 from daexact.certificates.algebra.laws import law
 from daexact.certificates.algebra.normal import Normaliser
 from daexact.certificates.algebra.problems import EARLIER, Lemma, Posed, Problem
@@ -37,7 +37,7 @@ def world(setting=""):
 
 def kernel():
     lemmas = {("lemma", 0): Lemma((G, A), CLOSED, None)}
-    return Kernel(Problem(world(), dict.fromkeys(KNOWN, ()), SIGNED, lemmas))
+    return ProofKernel(Problem(world(), dict.fromkeys(KNOWN, ()), SIGNED, lemmas))
 
 
 def total(*factors):
@@ -89,7 +89,7 @@ def test_a_sum_has_a_set_for_each_variable():
 
 def test_a_split_may_speak_of_every_variable_of_the_claim():
     whole = op("<", op("drawn", ZERO, X, core.SAMPLE), A)
-    assert Kernel(Problem(world(), {}, whole, {}))._closed(whole) is whole
+    assert ProofKernel(Problem(world(), {}, whole, {}))._closed(whole) is whole
 
 
 def test_work_adds_up_to_its_limit():

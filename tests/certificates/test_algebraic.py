@@ -32,7 +32,7 @@ def test_a_true_condition_that_a_file_leaves_unfolded_is_not_false(proved, name,
     if is_nested:  # True if the test is, and otherwise false.
         rows += [["Op", "if", [len(rows) - 1, len(rows) - 1, len(rows)], None]]
         rows.insert(-1, ["Op", "or", [], None])
-    rows += [["Law", "cases", [len(rows) - 1]], ["Cases", len(rows), []]]
+    rows += [["Axiom", "cases", [len(rows) - 1]], ["Cases", len(rows), []]]
     assert not dx.recheck(with_rows(proved, "tv**2 >= tv", rows))
 
 

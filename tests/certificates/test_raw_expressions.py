@@ -12,7 +12,7 @@ from daexact._language.universe import Universe
 from daexact.certificates.algebra.laws import law
 from daexact.certificates.algebra.logic import unfolded
 from daexact.certificates.algebra.normal import Normaliser
-from daexact.certificates.algebra.sorts import SETS, Kind, kind_of
+from daexact.certificates.algebra.sorts import SETS, TermKind, kind_of
 from daexact.certificates.algebra.world import World
 from tests.algebra.meaning import Meaning
 from tests.algebra.test_meaning import LAWS, NO_OPINION, same
@@ -78,7 +78,7 @@ def test_rewriting_and_laws_are_right_on_any_expression(seeds=range(400)):
         }
         with suppress(*NO_OPINION):
             forms = [Normaliser(world).canonical(expr)]
-            if kind_of(expr) is Kind.CONDITION:
+            if kind_of(expr) is TermKind.CONDITION:
                 forms += [unfolded(expr), op("not", unfolded(op("not", expr)))]
             for form in forms:
                 assert same(meaning.of(form, held), meaning.of(expr, held)), (seed, expr, form)

@@ -69,7 +69,7 @@ def _normal_balls(form: Form, size: int) -> Iterator[arb]:
         forms, rest, revisions = NormalForms(factors), None, factors.revisions
         forms.steps_left += _STEPS_PER_TERM * size
         with suppress(GaveUp):
-            rest = forms.expanded(_Normaliser(forms).read(form))
+            rest = forms.expanded(_FormReader(forms).read(form))
             if forms.vanishes(rest):
                 yield arb(0)
                 return
@@ -80,7 +80,7 @@ def _normal_balls(form: Form, size: int) -> Iterator[arb]:
         yield from (forms.ball(rest, bits) for bits in PRECISIONS)
 
 
-class _Normaliser:
+class _FormReader:
     """Puts formulas in normal form. Like terms cancel first, so that few integers are factored."""
 
     def __init__(self, forms: NormalForms) -> None:

@@ -22,7 +22,7 @@ from daexact.certificates.algebra.logic import (
 from daexact.certificates.algebra.normal import Normaliser
 from daexact.certificates.algebra.polynomials import Poly, combined, constant, minus
 from daexact.certificates.algebra.problems import Problem
-from daexact.certificates.algebra.sorts import SETS, Kind, kind_of, set_of
+from daexact.certificates.algebra.sorts import SETS, TermKind, kind_of, set_of
 from daexact.certificates.algebra.world import World
 from daexact.certificates.rejected import Rejected
 
@@ -39,12 +39,12 @@ class Uses(NamedTuple):
 
 def check(problem: Problem, argument: steps.Argument) -> Uses:
     """Raise `Rejected` unless the argument shows that the premises imply the goal."""
-    kernel = Kernel(problem)
+    kernel = ProofKernel(problem)
     kernel.refute(argument, frozenset([*problem.premises, op("not", problem.goal)]))
     return kernel.uses
 
 
-class Kernel:
+class ProofKernel:
     def __init__(self, problem: Problem, normaliser: Normaliser | None = None) -> None:
         self.problem, self.world = problem, problem.world
         self.normaliser = normaliser or Normaliser(problem.world)
@@ -78,7 +78,7 @@ class Kernel:
         relations = {relation for relation, _ in compared}
         if "==" not in relations and (summand.weight <= 0 or summand.multiplier is not ONE):
             raise Rejected("it multiplies an inequality by what may be negative")
-        multiplier = self.normaliser.poly(self._of_kind(summand.multiplier, Kind.NUMBER))
+        multiplier = self.normaliser.poly(self._of_kind(summand.multiplier, TermKind.NUMBER))
         total = self.normaliser.product([multiplier, *(poly for _, poly in compared)])
         for variable, over in ranges.items():
             total = self.normaliser.summed(total, variable, over)
@@ -100,14 +100,14 @@ class Kernel:
             case steps.Given(condition) if condition in known:
                 self.uses.conditions.add(condition)
                 found = condition
-            case steps.Law(name, terms):
+            case steps.Axiom(name, terms):
                 found = law(self.world, name, [self._of_kind(term) for term in terms])
             case steps.Cited(name, part, terms) if lemma := self.problem.lemmas.get((name, part)):
                 self.uses.lemmas.add(name)
                 if len(terms) == len(lemma.variables) and all(
                     is_in(self._of_kind(term), core.H, ranges, self.world)
                     if variable.sort is Sort.MEMBER
-                    else kind_of(term) is Kind.NUMBER
+                    else kind_of(term) is TermKind.NUMBER
                     for variable, term in zip(lemma.variables, terms, strict=True)
                 ):
                     found = lemma.at(terms)
@@ -126,7 +126,7 @@ class Kernel:
                 if cases and self.derived(denial, known, ranges) is op("not", cases[0]):
                     found = op("or", *cases[1:])
             case steps.Shown(condition, argument):
-                found = self._closed(self._of_kind(condition, Kind.CONDITION))
+                found = self._closed(self._of_kind(condition, TermKind.CONDITION))
                 if (source, known) not in self._shown:
                     self.refute(argument, known | {op("not", condition)})
                     self._shown.add((source, known))
@@ -135,7 +135,7 @@ class Kernel:
         limits.PROOF_EXPRESSION.enforce(found.size, "The proof")
         return found
 
-    def _of_kind(self, term: Expr, kind: Kind | None = None) -> Expr:
+    def _of_kind(self, term: Expr, kind: TermKind | None = None) -> Expr:
         if kind_of(term) is not (kind or kind_of(term)):
             raise Rejected("it has a term of the wrong kind")
         return term

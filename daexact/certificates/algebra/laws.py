@@ -27,7 +27,14 @@ from daexact._language.core import (
     negative,
     op,
 )
-from daexact.certificates.algebra.sorts import SETS, Kind, is_member, is_plain, kind_of, witnesses
+from daexact.certificates.algebra.sorts import (
+    SETS,
+    TermKind,
+    is_member,
+    is_plain,
+    kind_of,
+    witnesses,
+)
 from daexact.certificates.algebra.world import World
 
 _all, _either, _times = partial(op, "and"), partial(op, "or"), partial(op, "*")
@@ -45,9 +52,9 @@ def law(world: World, name: str, terms: Sequence[Expr]) -> Expr | None:
 
 def _of_numbers(world: World, name: str, terms: tuple[Expr, ...]) -> Expr | None:
     match name, terms:
-        case "square", (x,) if kind_of(x) is Kind.NUMBER:
+        case "square", (x,) if kind_of(x) is TermKind.NUMBER:
             return _le(ZERO, _times(x, x))
-        case "cases", (test,) if kind_of(test) is Kind.CONDITION:
+        case "cases", (test,) if kind_of(test) is TermKind.CONDITION:
             return _either(test, op("not", test))
         case "range", (Op("abs") as atom,):
             return _le(ZERO, atom)
@@ -116,13 +123,13 @@ def _of_functions(world: World, name: str, terms: tuple[Expr, ...]) -> Expr | No
             )
         case "range", (Op("exp") as atom,):
             return _lt(ZERO, atom)
-        case "tangent", (Op("exp", (x,)), z) if kind_of(z) is Kind.NUMBER:
+        case "tangent", (Op("exp", (x,)), z) if kind_of(z) is TermKind.NUMBER:
             return _le(_times(op("exp", z), op("+", ONE, difference(x, z))), terms[0])
         case "monotone", (Op("exp", (x,)) as a, Op("exp", (z,)) as b):
             return _all(implies(_le(x, z), _le(a, b)), implies(_lt(x, z), _lt(a, b)))
         case "product", (Op("exp", (x,)) as a, Op("exp", (z,)) as b):
             return _eq(_times(a, b), op("exp", op("+", x, z)))
-        case "tangent", (Op("log", (x,)) as atom, z) if kind_of(z) is Kind.NUMBER:
+        case "tangent", (Op("log", (x,)) as atom, z) if kind_of(z) is TermKind.NUMBER:
             rise = difference(atom, op("log", z))
             bounds = (
                 _le(_times(z, rise), difference(x, z)),
@@ -206,7 +213,7 @@ def _of_losses(world: World, name: str, terms: tuple[Expr, ...]) -> Expr | None:
             return _within(atom, ZERO, ONE)
         case "range", []:
             return _le(ZERO, atom)
-        case "triangle", [h] if kind_of(h) is Kind.FUNCTION and world.triangle is not None:
+        case "triangle", [h] if kind_of(h) is TermKind.FUNCTION and world.triangle is not None:
             detour = op("+", op("apart", f, h, x), op("apart", h, g, x))
             return _le(atom, _times(world.triangle, detour))
         case "perimeter", [h] if all(_is_chance(world, each) for each in (f, g, h)):

@@ -30,7 +30,7 @@ from daexact.certificates.algebra.polynomials import (
     monic,
     number,
 )
-from daexact.certificates.algebra.sorts import Kind, is_member, is_plain, kind_of
+from daexact.certificates.algebra.sorts import TermKind, is_member, is_plain, kind_of
 from daexact.certificates.algebra.world import World
 
 _UNIT = number(1)
@@ -55,7 +55,9 @@ class Normaliser:
 
     def canonical(self, expr: Expr) -> Expr:
         """Return an equal expression of any kind, which more of its equals share."""
-        return expression(self.poly(expr)) if kind_of(expr) is Kind.NUMBER else self._inside(expr)
+        return (
+            expression(self.poly(expr)) if kind_of(expr) is TermKind.NUMBER else self._inside(expr)
+        )
 
     def times(self, first: Poly, second: Poly) -> Poly:
         limits.PRODUCT_TERMS.enforce(len(first) * len(second), "The proof")

@@ -9,7 +9,7 @@ from daexact._language.core import Bind, Const, Expr, Op, Sort, Var, bind, op
 from daexact.certificates.rejected import Rejected
 
 
-class Kind(Enum):
+class TermKind(Enum):
     NUMBER = auto()
     CONDITION = auto()
     POINT = auto()
@@ -30,14 +30,14 @@ SETS: dict[Expr, Sort] = {
 """The sets that are never empty, and the sort of a variable that ranges over each."""
 
 _OF_SORT = {
-    Sort.REAL: Kind.NUMBER,
-    Sort.DOMAIN: Kind.NUMBER,
-    Sort.POINT: Kind.POINT,
-    Sort.MEMBER: Kind.FUNCTION,
-    Sort.VECTOR: Kind.VECTOR,
-    Sort.SAMPLE: Kind.SAMPLE,
+    Sort.REAL: TermKind.NUMBER,
+    Sort.DOMAIN: TermKind.NUMBER,
+    Sort.POINT: TermKind.POINT,
+    Sort.MEMBER: TermKind.FUNCTION,
+    Sort.VECTOR: TermKind.VECTOR,
+    Sort.SAMPLE: TermKind.SAMPLE,
 }
-_LETTERS = dict(zip("ncpfvstl", Kind, strict=True))
+_LETTERS = dict(zip("ncpfvstl", TermKind, strict=True))
 # The letters of the arguments' kinds, then of the result's. A * repeats the first.
 _SIGNATURES = {
     name: signatures.split()
@@ -71,15 +71,15 @@ _SIGNATURES = {
     }.items()
     for name in names.split()
 }
-_kinds: WeakKeyDictionary[Expr, Kind] = WeakKeyDictionary()
+_kinds: WeakKeyDictionary[Expr, TermKind] = WeakKeyDictionary()
 
 
-def kind_of(expr: Expr) -> Kind:
+def kind_of(expr: Expr) -> TermKind:
     """Return an expression's kind, or raise `Rejected` if it has none."""
     if (found := _kinds.get(expr)) is None:
         match expr:
             case Const():
-                found = Kind.NUMBER
+                found = TermKind.NUMBER
             case Var(_, sort):
                 found = _OF_SORT[sort]
             case Op(name, args, datum):
@@ -92,7 +92,7 @@ def kind_of(expr: Expr) -> Kind:
     return found
 
 
-def kind_of_applied(name: str, args: Sequence[Expr], datum: object) -> Kind:
+def kind_of_applied(name: str, args: Sequence[Expr], datum: object) -> TermKind:
     kinds = list(map(kind_of, args))
     match name, args:
         case "witness", [Bind("lambda", variables) as loop] if is_plain(loop):
@@ -100,7 +100,7 @@ def kind_of_applied(name: str, args: Sequence[Expr], datum: object) -> Kind:
                 return _OF_SORT[variables[datum].sort]
         case "rule" | "transport", _ if not all(_is_on_points(each) for each in args):
             pass
-        case "entry", [_, place] if kinds[1] is Kind.FUNCTION and not is_member(place):
+        case "entry", [_, place] if kinds[1] is TermKind.FUNCTION and not is_member(place):
             pass
         case _ if (datum is None) != (name == "vector"):
             for signature in _SIGNATURES.get(name, ()):
@@ -113,18 +113,20 @@ def kind_of_applied(name: str, args: Sequence[Expr], datum: object) -> Kind:
 
 def kind_of_bound(
     reducer: str, variables: Sequence[Expr], over: Sequence[Expr], body: Expr, test: Expr
-) -> Kind:
-    inner = Kind.CONDITION if reducer in ("all", "any") else Kind.NUMBER
+) -> TermKind:
+    inner = TermKind.CONDITION if reducer in ("all", "any") else TermKind.NUMBER
     if (
         reducer in ("all", "any", "sum", "min", "max", "lambda")
         and 0 < len(set(variables)) == len(variables) == len(over)
         and all(
-            isinstance(v, Var) and kind_of(each) is Kind.SET and v.sort is SETS.get(each, Sort.REAL)
+            isinstance(v, Var)
+            and kind_of(each) is TermKind.SET
+            and v.sort is SETS.get(each, Sort.REAL)
             for v, each in zip(variables, over, strict=True)
         )
-        and (kind_of(body), kind_of(test)) == (inner, Kind.CONDITION)
+        and (kind_of(body), kind_of(test)) == (inner, TermKind.CONDITION)
     ):
-        return Kind.LAMBDA if reducer == "lambda" else inner
+        return TermKind.LAMBDA if reducer == "lambda" else inner
     raise Rejected("it has a loop over the wrong kinds of thing")
 
 

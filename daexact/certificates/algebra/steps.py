@@ -21,7 +21,7 @@ class Given:
 
 
 @dataclass(frozen=True)
-class Law:
+class Axiom:
     name: str
     terms: tuple[Expr, ...]
 
@@ -95,7 +95,7 @@ class Cases:
     arguments: tuple[Argument, ...]
 
 
-Source: TypeAlias = Given | Law | Cited | Instance | Conjunct | Detached | Shown
+Source: TypeAlias = Given | Axiom | Cited | Instance | Conjunct | Detached | Shown
 Argument: TypeAlias = Combination | Cases
 Step: TypeAlias = Source | Argument | Summand
 

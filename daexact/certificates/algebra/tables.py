@@ -23,7 +23,7 @@ _SHAPES: dict[type, tuple[Any, ...]] = {
     Op: (str, [Expr], None),
     Bind: (str, [Var], [Expr], Expr, Expr),
     steps.Given: (Expr,),
-    steps.Law: (str, [Expr]),
+    steps.Axiom: (str, [Expr]),
     steps.Cited: (str, int, [Expr]),
     steps.Instance: (steps.Source, [Expr]),
     steps.Conjunct: (steps.Source, int),

@@ -25,7 +25,7 @@ def cleared(knowledge: Knowledge, goal: Fact, inverse: Op) -> steps.Shown | None
         kept.append((coefficient, whole))
         lost += [(coefficient, normaliser.product([whole, *[one] * n])) for n in range(power)]
     condition = op(goal.relation, ZERO, expression(combined(kept)))
-    law = steps.Conjunct(steps.Law("inverse", (inverse,)), 0)
+    law = steps.Conjunct(steps.Axiom("inverse", (inverse,)), 0)
     is_one = steps.Conjunct(steps.Detached(law, sign.source), 0)
     if condition.value is not None or inverse.value is not None:
         return None
@@ -61,5 +61,7 @@ def decided(knowledge: Knowledge, goal: Fact, indicator: Expr) -> steps.Shown | 
         steps.Summand(Fraction(1), (), (), expression(cofactor), (steps.Conjunct(holds, 0),)),
     )
     absurd = steps.Cases(steps.Detached(knowledge.sources[test], steps.Conjunct(fails, 1)), ())
-    cases = steps.Cases(steps.Law("attained", (indicator,)), (steps.Combination(summands), absurd))
+    cases = steps.Cases(
+        steps.Axiom("attained", (indicator,)), (steps.Combination(summands), absurd)
+    )
     return steps.Shown(condition, cases)

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from daexact._budget import checkpoint
 from daexact._language.core import Bind, Expr, Op, Var, X, difference, op
 from daexact.certificates.algebra import steps
-from daexact.certificates.algebra.kernel import Kernel
+from daexact.certificates.algebra.kernel import ProofKernel
 from daexact.certificates.algebra.laws import root_of
 from daexact.certificates.algebra.library import classical
 from daexact.certificates.algebra.normal import is_sum
@@ -46,7 +46,7 @@ class Recipe(NamedTuple):
     sign: int = 1
 
 
-class Column(NamedTuple):
+class Candidate(NamedTuple):
     recipe: Recipe
     poly: Poly
     relation: str
@@ -68,12 +68,12 @@ class Want(NamedTuple):
     cost: float
 
 
-class Columns:
+class CandidatePool:
     """The products for one branch, cheapest first."""
 
     def __init__(
         self,
-        kernel: Kernel,
+        kernel: ProofKernel,
         show: Callable[[Expr], steps.Source | None],
         *,
         is_thorough: bool,
@@ -85,7 +85,7 @@ class Columns:
         )
         self._has_lemmas = any(name in classical() for name, _ in kernel.problem.lemmas)
         self._is_thorough = is_thorough
-        self.found: list[Column] = []
+        self.found: list[Candidate] = []
         self.wanted: dict[tuple[Term, int], None] = {}
         self._facts: dict[Term, list[Fact]] = {}
         self._wants: dict[Term, list[Want]] = {}
@@ -137,7 +137,7 @@ class Columns:
             relation != "=="
             or (relation, frozenset(combined([(-1, poly)]).items())) not in self._seen
         ):
-            self.found.append(Column(recipe, poly, relation))
+            self.found.append(Candidate(recipe, poly, relation))
         wants = [(t, -1 if c > 0 else 1) for t, c in poly.items() if t and t != matched]
         wants = sorted((w for w in wants if w not in self.wanted), key=lambda want: len(want[0]))
         self.wanted |= dict.fromkeys(wants)

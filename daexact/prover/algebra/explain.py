@@ -14,7 +14,7 @@ from daexact._language.core import Bind, Expr, Op, Sort, Var, op
 from daexact._language.latex import formula
 from daexact._language.printer import to_text
 from daexact.certificates.algebra import steps
-from daexact.certificates.algebra.kernel import Kernel
+from daexact.certificates.algebra.kernel import ProofKernel
 from daexact.certificates.algebra.logic import parts_of
 from daexact.certificates.algebra.polynomials import Poly, combined, constant, digest, number
 from daexact.certificates.algebra.problems import EARLIER, Posed
@@ -42,7 +42,7 @@ _LAWS = {
 _PLAIN_LAWS = ("range", "total", "factor")
 
 
-class _Line(NamedTuple):
+class _ProofLine(NamedTuple):
     """A comparison that is summed over some variables, and why it holds."""
 
     variables: tuple[tuple[Var, Expr], ...]
@@ -51,7 +51,7 @@ class _Line(NamedTuple):
     reason: str
 
 
-def explained(posed: Posed, kernel: Kernel, argument: steps.Argument) -> list[Block]:
+def explained(posed: Posed, kernel: ProofKernel, argument: steps.Argument) -> list[Block]:
     parts = list(steps.walk(argument))
     size = sum(isinstance(part, steps.Summand) for part in parts)
     if size > _MOST_STEPS:
@@ -59,11 +59,11 @@ def explained(posed: Posed, kernel: Kernel, argument: steps.Argument) -> list[Bl
         return [
             Paragraph(f"It has {size:,} weighted steps in {sums}, which the certificate lists.")
         ]
-    return _Writer(posed, kernel, parts).blocks(argument)
+    return _AlgebraWriter(posed, kernel, parts).blocks(argument)
 
 
-class _Writer:
-    def __init__(self, posed: Posed, kernel: Kernel, parts: list[steps.Step]) -> None:
+class _AlgebraWriter:
+    def __init__(self, posed: Posed, kernel: ProofKernel, parts: list[steps.Step]) -> None:
         self.posed, self.kernel, self.normaliser = posed, kernel, kernel.normaliser
         self._known = frozenset(part.condition for part in parts if isinstance(part, steps.Given))
         terms = (term for part in parts for term in getattr(part, "terms", ()))
@@ -146,7 +146,7 @@ class _Writer:
             yield from self._argued(inner, "", f"{label}{place}.")
 
     def _summed(self, combination: steps.Combination, opening: str) -> Iterator[Block]:
-        weights: dict[_Line, Poly] = {}
+        weights: dict[_ProofLine, Poly] = {}
         for summand in combination.summands:
             line, weight = self._line(summand)
             if line.poly or line.relation == "<":
@@ -178,7 +178,7 @@ class _Writer:
                 rf"{latex}{compared.latex} \quad \text{{({latex_text(line.reason)})}}",
             )
 
-    def _line(self, summand: steps.Summand) -> tuple[_Line, Poly]:
+    def _line(self, summand: steps.Summand) -> tuple[_ProofLine, Poly]:
         """Take the sum over the points into the first factor, and leave the rest as its weight."""
         normaliser, ranges = (
             self.normaliser,
@@ -199,7 +199,7 @@ class _Writer:
             inner, weight = combined([(-1, inner)]), combined([(-1, weight)])
         relation = "<=" if points and relation == "<" else relation
         poly = frozenset(self.speller.plain(inner).items())
-        return _Line(
+        return _ProofLine(
             tuple(ranges.items()), relation, poly, self._reason(summand.factors[0])
         ), weight
 
@@ -223,13 +223,13 @@ class _Writer:
                 return "an earlier condition" if name == EARLIER else name
             case steps.Shown() as lemma:
                 return f"lemma {self._lemmas[lemma]}" if lemma in self._lemmas else "its range"
-            case steps.Law("bound" | "attained", (atom,)):
+            case steps.Axiom("bound" | "attained", (atom,)):
                 node = self.speller.node(atom)
                 match node:
                     case tree.Name(name) | tree.Call(tree.Name(name)) | tree.Loop(name):
                         return f"definition of {name}"
                 return "definition of the condition"
-            case steps.Law(name):
+            case steps.Axiom(name):
                 return _LAWS.get(name, f"{name} law")
         raise AssertionError(source)
 
@@ -251,6 +251,6 @@ def _is_plain(argument: steps.Argument) -> bool:
     parts = list(steps.walk(argument))
     is_short = sum(isinstance(part, steps.Summand) for part in parts) <= _PLAIN_STEPS
     return is_short and all(
-        part.name in names if isinstance(part, steps.Law) else not isinstance(part, steps.Cited)
+        part.name in names if isinstance(part, steps.Axiom) else not isinstance(part, steps.Cited)
         for part in parts
     )

@@ -12,13 +12,13 @@ from typing import NamedTuple
 from daexact._language import core
 from daexact._language.core import FALSE, TRUE, Bind, Const, Expr, Op, Sort, Var, bind, op
 from daexact.certificates.algebra import steps
-from daexact.certificates.algebra.kernel import Kernel, is_in
+from daexact.certificates.algebra.kernel import ProofKernel, is_in
 from daexact.certificates.algebra.laws import law, root_of
 from daexact.certificates.algebra.library import classical
 from daexact.certificates.algebra.logic import instance, is_comparison, unfolded
 from daexact.certificates.algebra.polynomials import Poly, Term, digest
 from daexact.certificates.algebra.problems import Lemma
-from daexact.certificates.algebra.sorts import SETS, Kind, is_member, kind_of
+from daexact.certificates.algebra.sorts import SETS, TermKind, is_member, kind_of
 from daexact.prover.algebra.terms import (
     GENERIC,
     degree,
@@ -86,7 +86,7 @@ class Knowledge:
 
     def __init__(
         self,
-        kernel: Kernel,
+        kernel: ProofKernel,
         show: Callable[[Expr], steps.Source | None],
         heed: Callable[[Fact, bool], None],
         *,
@@ -176,7 +176,7 @@ class Knowledge:
             wanted, origin = op("not", cases[0]), origin_of(source)
             denial = self.sources.get(wanted)
             match origin:
-                case steps.Law("attained", (Op(),)):
+                case steps.Axiom("attained", (Op(),)):
                     pass
                 case steps.Given() if not generic_in(wanted):
                     pass  # These are better split on.
@@ -203,7 +203,7 @@ class Knowledge:
 
     def apply(self, name: str, *terms: Expr) -> None:
         if (condition := _law(self.world, name, terms)) is not None:
-            self.learn(steps.Law(name, terms), condition)
+            self.learn(steps.Axiom(name, terms), condition)
 
     def meet(self, atom: Expr, sign: int) -> None:
         """Learn the laws about an atom, which is first wanted with this sign."""
@@ -308,7 +308,7 @@ class Knowledge:
                 if len(ends := self.tightest(atom)) == 2:
                     middle = sum(-Fraction(f.poly.get((), 0), 2) / f.poly[atom,] for f in ends)
                     test = op("<=", atom, core.const(middle))
-                    yield Alternatives(steps.Law("cases", (test,)), (test, op("not", test)), True)
+                    yield Alternatives(steps.Axiom("cases", (test,)), (test, op("not", test)), True)
 
     def shown(self, comparison: Expr) -> Fact | None:
         if comparison not in self.sources and (source := self._show(comparison)) is not None:
@@ -324,9 +324,9 @@ class Knowledge:
         if not poly and relation != "<":
             return
         origin, variables = origin_of(source), generic_in(condition)
-        cost = _COSTS.get(origin.name, 1.0) if isinstance(origin, steps.Law) else 1.0
+        cost = _COSTS.get(origin.name, 1.0) if isinstance(origin, steps.Axiom) else 1.0
         match origin:
-            case steps.Law("bound" | "attained" as name, (Bind(kind) | Op(kind) as atom,)):
+            case steps.Axiom("bound" | "attained" as name, (Bind(kind) | Op(kind) as atom,)):
                 gives = 1 if (name == "bound") == (kind != "min") else -1
                 if kind != "if" and self._met[atom] != gives:
                     cost += _AGAINST_THOROUGH if self._is_thorough else _AGAINST
@@ -370,7 +370,7 @@ class Knowledge:
                 choices = [list(self.terms[each]) for each in universal.sets]
                 for terms in _some(product(*choices[:place], [term], *choices[place + 1 :])):
                     universal.at(terms)
-        is_new = kind_of(term) is Kind.FUNCTION and term not in self._functions
+        is_new = kind_of(term) is TermKind.FUNCTION and term not in self._functions
         if is_new and len(self._functions) < _MOST_TERMS:
             self._functions.append(term)
             for pair in list(self._pairs):
@@ -419,7 +419,7 @@ def _is_classical(source: steps.Source) -> bool:
     return isinstance(source, steps.Cited) and source.name in classical()
 
 
-def origin_of(source: steps.Source) -> steps.Given | steps.Law | steps.Cited | steps.Shown:
+def origin_of(source: steps.Source) -> steps.Given | steps.Axiom | steps.Cited | steps.Shown:
     """Return what a source is a part, an instance or a consequence of."""
     while isinstance(source, steps.Instance | steps.Conjunct | steps.Detached):
         source = source.source

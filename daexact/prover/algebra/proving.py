@@ -23,7 +23,7 @@ from daexact.certificates.linear_forms import Outside
 from daexact.certificates.rejected import Rejected
 from daexact.errors import TooLarge, Undecided, quoted
 from daexact.prover.algebra.explain import explained
-from daexact.prover.algebra.search import EFFORTS, GLANCE, UNAIDED, Effort, Search
+from daexact.prover.algebra.search import EFFORTS, GLANCE, UNAIDED, Effort, ProofSearch
 from daexact.prover.decide import decide
 from daexact.prover.explain import proof_lines
 from daexact.prover.obstacles import Cause, Obstacle
@@ -39,7 +39,7 @@ class Algebra:
         self.conjecture, self.using = conjecture, using
         self._found: dict[tuple[int, int], Exclusion | steps.Argument] = {}
         self._encodings: dict[tuple[int, int], Encoding] = {}
-        self._searches: dict[tuple[int, int], Search] = {}
+        self._searches: dict[tuple[int, int], ProofSearch] = {}
         self._levels: dict[tuple[int, int], int] = {}
 
     @cached_property
@@ -60,7 +60,7 @@ class Algebra:
 
     def _settles(self, key: tuple[int, int], levels: int) -> bool:
         if key not in self._searches:
-            self._searches[key] = Search(self._posed[key[0]].problem(key[1]))
+            self._searches[key] = ProofSearch(self._posed[key[0]].problem(key[1]))
         for level in range(self._levels.get(key, 0), levels):
             found = None
             with suppress(*_STOPS):
@@ -109,7 +109,7 @@ class Algebra:
             return NoCase(), False
         for posed in self._posed:
             problem = posed.problem(len(posed.claim.obligations))
-            argument = Search(problem).argument(EFFORTS[0], from_premises=True)
+            argument = ProofSearch(problem).argument(EFFORTS[0], from_premises=True)
             if argument is None or check(problem, argument).lemmas - {EARLIER}:
                 return checker.reach(), False
         return checker.reach(), True

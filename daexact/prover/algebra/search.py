@@ -8,13 +8,13 @@ from typing import NamedTuple
 from daexact._exact.constraints import Rational
 from daexact._language.core import TRUE, ZERO, Expr, Op, Sort, bind, op
 from daexact.certificates.algebra import steps
-from daexact.certificates.algebra.kernel import Kernel
+from daexact.certificates.algebra.kernel import ProofKernel
 from daexact.certificates.algebra.library import classical
 from daexact.certificates.algebra.logic import is_comparison, parts_of
 from daexact.certificates.algebra.polynomials import Poly, combined, expression
 from daexact.certificates.algebra.problems import Problem
 from daexact.prover.algebra import weights
-from daexact.prover.algebra.columns import Columns, Recipe
+from daexact.prover.algebra.columns import CandidatePool, Recipe
 from daexact.prover.algebra.knowledge import Alternatives, origin_of
 from daexact.prover.algebra.terms import GENERIC, generic_in, is_elementary, views_of
 
@@ -55,11 +55,11 @@ _FOR_TWO_WEIGHTS = 400
 _FIRST_COLUMNS, _CUTS, _DEEPEST_SPLIT = 25, 12, 20
 
 
-class Search:
+class ProofSearch:
     """Looks for proofs of one problem. The lemmas that it finds are kept between tries."""
 
     def __init__(self, problem: Problem) -> None:
-        self.kernel = Kernel(problem)
+        self.kernel = ProofKernel(problem)
         self.has_classical = any(name in classical() for name, _ in problem.lemmas)
         self._denial = op("not", problem.goal)
         self.lemmas: dict[Expr, steps.Source] = {}
@@ -90,7 +90,7 @@ class Search:
 
 
 class _Tree:
-    def __init__(self, search: Search, effort: Effort, given: Sequence[Expr]) -> None:
+    def __init__(self, search: ProofSearch, effort: Effort, given: Sequence[Expr]) -> None:
         self.search, self.effort, self.given = search, effort, given
         self.normaliser = search.kernel.normaliser
         self._branches, self._failures = effort.branches, 0
@@ -112,7 +112,7 @@ class _Tree:
 
     def refuted(self, goals: Sequence[Expr]) -> steps.Argument | None:
         effort = self.effort
-        columns = Columns(
+        columns = CandidatePool(
             self.search.kernel,
             self._show,
             is_thorough=effort.is_thorough,
@@ -157,7 +157,7 @@ class _Tree:
             arguments.append(inner)
         return steps.Cases(choice.source, tuple(arguments))
 
-    def _combined(self, columns: Columns, most: int) -> steps.Combination | None:
+    def _combined(self, columns: CandidatePool, most: int) -> steps.Combination | None:
         size = len(columns.found) + _FIRST_COLUMNS
         while True:
             has_more = columns.grow(min(size, most))
@@ -169,7 +169,9 @@ class _Tree:
                 return None
             size *= 2
 
-    def _squared(self, columns: Columns, point: weights.Point | None) -> steps.Combination | None:
+    def _squared(
+        self, columns: CandidatePool, point: weights.Point | None
+    ) -> steps.Combination | None:
         """Add the squares that are negative at the programme's point, for as long as that helps."""
         roots = [root for root in columns.knowledge.roots if not any(map(generic_in, root))]
         for _ in range(_CUTS if roots else 0):
@@ -184,7 +186,7 @@ class _Tree:
                 return weights.combination(weights.usable(columns.found))
         return None
 
-    def _pointwise(self, columns: Columns, goals: Sequence[Expr]) -> steps.Combination | None:
+    def _pointwise(self, columns: CandidatePool, goals: Sequence[Expr]) -> steps.Combination | None:
         """Where the goal compares sums over the points, try to prove it at each point."""
         goal = next((c for c in columns.found[:1] if not c.recipe.variables), None)
         if goal is None or (integrand := self._integrand(goal.poly)) is None:
@@ -197,7 +199,7 @@ class _Tree:
             effort = _BY_LABELS
         if condition is TRUE or (source := self.search.shown(condition, effort)) is None:
             return None
-        columns = Columns(self.search.kernel, self._show, is_thorough=False)
+        columns = CandidatePool(self.search.kernel, self._show, is_thorough=False)
         columns.begin(self.given, goals, cites=False)
         columns.knowledge.learn(source, condition)
         return self._combined(columns, effort.columns)
@@ -220,14 +222,14 @@ class _Tree:
         return None if () in poly else whole
 
     def _open(
-        self, columns: Columns, goals: Sequence[Expr], point: weights.Point | None
+        self, columns: CandidatePool, goals: Sequence[Expr], point: weights.Point | None
     ) -> list[Alternatives]:
         """Return the goal's alternatives or, given a point, those worth a split, best first."""
         known = columns.knowledge.sources
         left = [a for a in columns.knowledge.alternatives if not any(c in known for c in a.cases)]
         if point is None and self.effort is _BY_LABELS:
             # The indicators go first, then the labels. Each order of them is then plain.
-            laws = [each for each in left if isinstance(each.source, steps.Law)]
+            laws = [each for each in left if isinstance(each.source, steps.Axiom)]
             if laws:
                 return sorted(laws, key=lambda each: "if" not in each.cases[0].uses)
         if point is None:
@@ -241,15 +243,15 @@ class _Tree:
             polys = [[*self._comparisons(case)] for case in each.cases]
             is_met = any(own and all(_holds(*pair, point) for pair in own) for own in polys)
             match origin_of(each.source):
-                case steps.Law("attained", (Op("if" | "at") as atom,)):
+                case steps.Axiom("attained", (Op("if" | "at") as atom,)):
                     # Its products need the split, even where the point has it at 0 or 1.
                     own = [atoms[atom] - len(ranks) * (atom.name == "if")] if atom in atoms else []
                 case _ if is_met:
                     own = []
-                case steps.Law("attained", (Op("abs" | "max" | "min" as name) as atom,)):
+                case steps.Axiom("attained", (Op("abs" | "max" | "min" as name) as atom,)):
                     sign = 1 if name == "min" else -1
                     own = [r for (t, s), r in ranks.items() if atom in t and (t[1:] or s == sign)]
-                case steps.Law(_, (atom, *_)):
+                case steps.Axiom(_, (atom, *_)):
                     own = [atoms[atom] + 1] if atom in atoms else []
                 case _:
                     terms = (term for own in polys for _, poly in own for term in poly)

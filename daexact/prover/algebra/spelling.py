@@ -13,7 +13,7 @@ from daexact.certificates.algebra.finite import parts_of_number
 from daexact.certificates.algebra.normal import Normaliser, is_sum
 from daexact.certificates.algebra.polynomials import Poly, Term, combined, minus
 from daexact.certificates.algebra.problems import Posed
-from daexact.certificates.algebra.sorts import Kind, kind_of
+from daexact.certificates.algebra.sorts import TermKind, kind_of
 from daexact.certificates.linear_forms import Outside
 from daexact.certificates.rejected import Rejected
 from daexact.certificates.spelling import applied, numbered
@@ -50,7 +50,7 @@ class Speller:
     def _note(self, expr: Expr, spelling: tree.Node | Builtin) -> None:
         with suppress(Outside, Rejected):
             value = parts_of_number(expr, self._posed.world.truths).value
-            if kind_of(value) is Kind.NUMBER:
+            if kind_of(value) is TermKind.NUMBER:
                 match list(self.normaliser.poly(value).items()):
                     case [((Bind() | Op("max" | "sqrt" | "transport" | "shattered") as atom,), 1)]:
                         self._written.setdefault(atom, spelling)
@@ -97,7 +97,7 @@ class Speller:
         match expr:
             case Op("<" | "<=" | "==" as relation, (left, right)):
                 return applied(relation, (self.node(left), self.node(right)))
-        is_number = kind_of(expr) is Kind.NUMBER
+        is_number = kind_of(expr) is TermKind.NUMBER
         return self.sum(self.normaliser.poly(expr)) if is_number else self._atom(expr)
 
     def _atom(self, atom: Expr) -> tree.Node:
@@ -131,7 +131,7 @@ class Speller:
             case Op("entry", (Var(name), place)):
                 shift = int(self._posed.claim.unknowns.get(name) is core.SOURCES)
                 index = self.node(core.op("+", place, core.const(shift)) if shift else place)
-                is_function = kind_of(place) is Kind.POINT
+                is_function = kind_of(place) is TermKind.POINT
                 return (
                     tree.Call(tree.Name(name), (index,)) if is_function else tree.Index(name, index)
                 )

@@ -12,14 +12,14 @@ from daexact._language.core import Expr, const, op
 from daexact.certificates.algebra import steps
 from daexact.certificates.algebra.normal import Normaliser
 from daexact.certificates.algebra.polynomials import Term
-from daexact.prover.algebra.columns import Column
+from daexact.prover.algebra.columns import Candidate
 
 Point: TypeAlias = Mapping[Term, float]
 TOLERANCE = 1e-7
 _SLACK = "slack"
 
 
-def usable(columns: Sequence[Column]) -> list[Column]:
+def usable(columns: Sequence[Candidate]) -> list[Candidate]:
     """Leave out each column with a term that no other can cancel."""
     kept = list(columns)
     while True:
@@ -33,7 +33,7 @@ def usable(columns: Sequence[Column]) -> list[Column]:
         kept = fewer
 
 
-def point_within(columns: Sequence[Column]) -> Point | None:
+def point_within(columns: Sequence[Candidate]) -> Point | None:
     """Return values for the terms that seem to meet every column, if there are any."""
     rows = [Constraint({_SLACK: 1}, "<=", 1)]
     for _, poly, relation in columns:
@@ -47,7 +47,7 @@ def point_within(columns: Sequence[Column]) -> Point | None:
     return {term: found.get(term, 0.0) for term in names} | {(): 1.0}
 
 
-def combination(columns: Sequence[Column]) -> steps.Combination | None:
+def combination(columns: Sequence[Candidate]) -> steps.Combination | None:
     """Return exact weights that make a contradiction of few columns, if there are any."""
     signed = [(c, s) for c in columns for s in ((1, -1) if c.relation == "==" else (1,))]
     rows: dict[Term, dict[int, Rational]] = {(): {}}

@@ -59,7 +59,7 @@ class Draws:
         return math.ceil(size * math.log2(sum(self.masses))) + 1
 
 
-class Summand(NamedTuple):
+class SampleSum(NamedTuple):
     """One domain's part in an objective: `factor` times the sums over `size` draws."""
 
     draws: Draws
@@ -69,7 +69,7 @@ class Summand(NamedTuple):
 
 def summands(
     draws: Mapping[int, Draws], weights: Sequence[Fraction], sizes: Sequence[int]
-) -> tuple[list[Summand], Fraction]:
+) -> tuple[list[SampleSum], Fraction]:
     """Write Σ weight·(mean gain) as unit·Σ factor·(sum of entries), with least whole factors.
 
     All three arguments go by domain. Return the summands and the unit.
@@ -78,11 +78,11 @@ def summands(
     tops = shares.numerators.tolist()
     divisor = math.gcd(*tops)
     parts = zip(draws.items(), tops, strict=True)
-    found = [Summand(each, sizes[k], top // divisor) for (k, each), top in parts]
+    found = [SampleSum(each, sizes[k], top // divisor) for (k, each), top in parts]
     return found, Fraction(divisor, shares.denominator)
 
 
-def total_weight(terms: Sequence[Summand]) -> int:
+def total_weight(terms: Sequence[SampleSum]) -> int:
     """Return the weight of all the samples together."""
     return math.prod(sum(term.draws.masses) ** term.size for term in terms)
 

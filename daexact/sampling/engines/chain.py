@@ -17,7 +17,7 @@ import numpy as np
 from daexact.limits import WALK_MEMBERS
 from daexact.sampling import costs
 from daexact.sampling.draws.arrays import Indices
-from daexact.sampling.draws.gains import Draws, Summand
+from daexact.sampling.draws.gains import Draws, SampleSum
 from daexact.sampling.engines.residues import prime_bits
 
 
@@ -145,7 +145,7 @@ class WalkEffort:
                 met.add(step[:2])
                 self._steps[step.term, before, tuple(kinds), index <= last_fall] += 1
 
-    def cost(self, terms: Sequence[Summand], starts: int = 1) -> int:
+    def cost(self, terms: Sequence[SampleSum], starts: int = 1) -> int:
         sizes = [term.size for term in terms]
         primes = sum(term.draws.bits(term.size) for term in terms) // prime_bits(max(sizes)) + 1
         heights = starts + 2 * sum(term.draws.largest * term.size * term.factor for term in terms)

@@ -7,7 +7,7 @@ from functools import cached_property
 from daexact._model.case import Case
 from daexact.sampling.draws.arrays import Indices
 from daexact.sampling.draws.cells import Scaled, cells, member_losses
-from daexact.sampling.draws.gains import Draws, Summand, summands
+from daexact.sampling.draws.gains import Draws, SampleSum, summands
 from daexact.sampling.engines.chain import Chain, WalkEffort, Wins
 from daexact.sampling.engines.dominance import with_decisive_cells
 from daexact.sampling.engines.pairs import Pairs
@@ -32,7 +32,7 @@ class Minimisers:
         self.domains = [domain for domain, weight in enumerate(weights) if weight]
         self.draws = with_decisive_cells([relative_losses(case, members, k) for k in self.domains])
 
-    def terms(self, sizes: Sizes) -> list[Summand]:
+    def terms(self, sizes: Sizes) -> list[SampleSum]:
         return summands(dict(zip(self.domains, self.draws, strict=True)), self.weights, sizes)[0]
 
     def listing_cost(self, sizes: Sizes, *, first_apart: bool = False) -> int:

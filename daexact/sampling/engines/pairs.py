@@ -11,7 +11,7 @@ from daexact._exact.vectors import Ints, narrowest
 from daexact._jit import map_in_order, workers_for
 from daexact.sampling import costs
 from daexact.sampling.draws.arrays import Indices, blocks
-from daexact.sampling.draws.gains import Summand
+from daexact.sampling.draws.gains import SampleSum
 from daexact.sampling.draws.tables import SampleTable, joined
 
 BLOCK = 1 << 17
@@ -23,7 +23,7 @@ class Pairs:
     With `first_apart`, the first term is in the outer sample, where it varies slowest.
     """
 
-    def __init__(self, terms: Sequence[Summand], *, first_apart: bool = False) -> None:
+    def __init__(self, terms: Sequence[SampleSum], *, first_apart: bool = False) -> None:
         self.terms = terms
         self.width = len(terms[0].draws.gains.entries)
         rows = [term.draws.rows(term.size) for term in terms]

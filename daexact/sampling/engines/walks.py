@@ -18,7 +18,7 @@ from daexact._exact.vectors import Ints, sized_for
 from daexact._jit import kernel, map_in_order
 from daexact.sampling import costs
 from daexact.sampling.draws.arrays import Indices, ragged
-from daexact.sampling.draws.gains import Summand, total_weight
+from daexact.sampling.draws.gains import SampleSum, total_weight
 from daexact.sampling.engines.chain import Move, Walk, Wins
 from daexact.sampling.engines.residues import Residues, Words
 
@@ -37,7 +37,7 @@ class _States(NamedTuple):
 class Walker:
     """Walks that start with weight 1 at each of the heights 0 to `starts` - 1."""
 
-    def __init__(self, terms: Sequence[Summand], starts: int = 1) -> None:
+    def __init__(self, terms: Sequence[SampleSum], starts: int = 1) -> None:
         self.terms, self.starts = terms, starts
         self.sizes = [term.size for term in terms]
         self.total = total_weight(terms)

@@ -16,7 +16,7 @@ from daexact.classes import Hypothesis
 from daexact.sampling import costs
 from daexact.sampling.choose import Route, RouteName
 from daexact.sampling.draws.cells import Cells, Scaled, cells
-from daexact.sampling.draws.gains import Draws, Summand, summands
+from daexact.sampling.draws.gains import Draws, SampleSum, summands
 from daexact.sampling.draws.tables import each_sample
 from daexact.sampling.laws import Law
 from daexact.sampling.sizes import Sizes
@@ -75,7 +75,7 @@ class ErmSingly(Route[dict[str, Law]]):
             laws[rule] = Law.of(outcomes, worse if self.weights[0] else None)
         return laws
 
-    def _savings(self, drawn: Cells, term: Summand) -> Iterator[tuple[Ints, int]]:
+    def _savings(self, drawn: Cells, term: SampleSum) -> Iterator[tuple[Ints, int]]:
         """Yield what predicting 1 saves at each point, and the weight, for each sample."""
         gains = term.draws.gains.entries[0].astype(object) * term.factor
         for counts, weight in each_sample(drawn.masses, term.size):
