@@ -103,11 +103,9 @@ def _extended(name: str, args: list[Parts]) -> Parts | None:
             return Parts(op(name, *values), op("or", up, down))
         case "sqrt" | "log" | "exp", _:
             return Parts(op("if", down, ZERO, op(name, *values)), up)
-        case "**", (_, Parts(Const(power))) if power > 0 and down is FALSE:
-            return Parts(op(name, *values), up) if args[1].is_finite is TRUE else None
-        case "**", (_, Parts(Const(power)) as q) if power > 0 and power.denominator > 1:
-            value = op("if", down, ZERO, op(name, *values))
-            return Parts(value, up) if q.is_finite is TRUE else None
+        case "**", (_, Parts(Const(power)) as exponent) if power > 0 and exponent.is_finite is TRUE:
+            if down is FALSE or power.denominator > 1:
+                return Parts(op("if", down, ZERO, op(name, *values)), up)
         case "max", _:
             return reduce(_greater, args)
         case "min", _:

@@ -7,7 +7,8 @@ from daexact._language.core import ONE, ZERO, Bind, Expr, Op, op
 from daexact.certificates.algebra import steps
 from daexact.certificates.algebra.polynomials import Poly, combined, expression
 from daexact.certificates.algebra.sorts import is_plain
-from daexact.prover.algebra.knowledge import Fact, Knowledge
+from daexact.prover.algebra.facts import Fact
+from daexact.prover.algebra.knowledge import Knowledge
 
 
 def cleared(knowledge: Knowledge, goal: Fact, inverse: Op) -> steps.Shown | None:

@@ -23,7 +23,8 @@ from daexact.certificates.algebra.library import classical
 from daexact.certificates.algebra.normal import is_sum
 from daexact.certificates.algebra.polynomials import Poly, Term, combined
 from daexact.prover.algebra.clearing import cleared, decided
-from daexact.prover.algebra.knowledge import Fact, Knowledge, origin_of
+from daexact.prover.algebra.facts import Fact, origin_of
+from daexact.prover.algebra.knowledge import Knowledge
 from daexact.prover.algebra.terms import (
     GENERIC,
     degree,

@@ -18,7 +18,7 @@ from daexact.certificates.algebra.kernel import ProofKernel
 from daexact.certificates.algebra.logic import parts_of
 from daexact.certificates.algebra.polynomials import Poly, combined, constant, digest, number
 from daexact.certificates.algebra.problems import EARLIER, Posed
-from daexact.prover.algebra.knowledge import origin_of
+from daexact.prover.algebra.facts import origin_of
 from daexact.prover.algebra.spelling import Speller
 
 _MOST_STEPS, _PLAIN_STEPS = 80, 6

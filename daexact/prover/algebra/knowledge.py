@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 from daexact._language import core
@@ -16,9 +15,10 @@ from daexact.certificates.algebra.kernel import ProofKernel, is_in
 from daexact.certificates.algebra.laws import law, root_of
 from daexact.certificates.algebra.library import classical
 from daexact.certificates.algebra.logic import instance, is_comparison, unfolded
-from daexact.certificates.algebra.polynomials import Poly, Term, digest
+from daexact.certificates.algebra.polynomials import Term, digest
 from daexact.certificates.algebra.problems import Lemma
 from daexact.certificates.algebra.sorts import SETS, TermKind, is_member, kind_of
+from daexact.prover.algebra.facts import Alternatives, Fact, origin_of
 from daexact.prover.algebra.terms import (
     GENERIC,
     degree,
@@ -42,36 +42,6 @@ _SOME_MEMBER = op(
 _unfolded = lru_cache(maxsize=1 << 15)(unfolded)
 _cited = lru_cache(maxsize=1 << 12)(Lemma.at)
 _law, _instance = lru_cache(maxsize=1 << 15)(law), lru_cache(maxsize=1 << 14)(instance)
-
-
-@dataclass(eq=False)
-class Fact:
-    """0 `relation` `poly`, at all values of its generic `variables`."""
-
-    source: steps.Source
-    relation: str
-    poly: Poly
-    variables: frozenset[Var]
-    cost: float
-    degree: int
-
-    @property
-    def bounded(self) -> Expr | None:
-        """The one atom that this is a bound on, if that is all it is."""
-        terms = [term for term in self.poly if term]
-        return terms[0][0] if len(terms) == 1 == len(terms[0]) else None
-
-    @property
-    def slack(self) -> Fraction:
-        """For a bound, what is greater the weaker it is."""
-        [scale] = (coefficient for term, coefficient in self.poly.items() if term)
-        return Fraction(self.poly.get((), 0)) / abs(Fraction(scale))
-
-
-class Alternatives(NamedTuple):
-    source: steps.Source
-    cases: tuple[Expr, ...]
-    is_urgent: bool
 
 
 class Universal(NamedTuple):
@@ -136,9 +106,9 @@ class Knowledge:
         if condition is TRUE or (condition in self.sources and not is_goal):
             return
         self.sources[condition] = source
-        if is_goal:
-            self._notice(_unfolded(condition))
         shape = _unfolded(condition)
+        if is_goal:
+            self._notice(shape)
         if (
             is_comparison(condition)
             and shape is not condition
@@ -412,15 +382,8 @@ class Knowledge:
 
 
 def _some(choices: Iterator[tuple[Expr, ...]]) -> list[tuple[Expr, ...]]:
-    return [each for each, _ in zip(choices, range(_MOST_INSTANCES), strict=False)]
+    return list(islice(choices, _MOST_INSTANCES))
 
 
 def _is_classical(source: steps.Source) -> bool:
     return isinstance(source, steps.Cited) and source.name in classical()
-
-
-def origin_of(source: steps.Source) -> steps.Given | steps.Axiom | steps.Cited | steps.Shown:
-    """Return what a source is a part, an instance or a consequence of."""
-    while isinstance(source, steps.Instance | steps.Conjunct | steps.Detached):
-        source = source.source
-    return source

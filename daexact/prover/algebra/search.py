@@ -15,7 +15,7 @@ from daexact.certificates.algebra.polynomials import Poly, combined, expression
 from daexact.certificates.algebra.problems import Problem
 from daexact.prover.algebra import weights
 from daexact.prover.algebra.columns import CandidatePool, Recipe
-from daexact.prover.algebra.knowledge import Alternatives, origin_of
+from daexact.prover.algebra.facts import Alternatives, origin_of
 from daexact.prover.algebra.terms import GENERIC, generic_in, is_elementary, views_of
 
 
