@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from daexact._budget import OutOfTime, checkpoint, counted_off, for_share_of_time, share_of_time
 from daexact._check.check import exhibited
 from daexact._check.result import Check
-from daexact._drawing.hunting import Sighting
 from daexact._drawing.small_cases import SmallCase, gives
 from daexact._language.claim import Claim, Setting
 from daexact._verdicts.reach import FoundCase, NoCase, Reach, TriedCases
@@ -35,6 +34,7 @@ from daexact.prover.realising import plainest
 from daexact.prover.result import Decision, Proof
 
 if TYPE_CHECKING:
+    from daexact._drawing.hunting import Sighting
     from daexact.prover.algebra.proving import Algebra
 
 # Shares of the time left. Each leaves some for what follows, and last for confirming the result.
