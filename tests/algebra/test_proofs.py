@@ -246,3 +246,8 @@ def test_using_hands_over_a_proved_theorem_and_no_other(tmp_path):
     second = judged["second"].decision
     assert "(first)" in str(second) and list(second.certificate.using) == ["first"]
     assert dx.recheck(dx.Certificate.from_json(second.certificate.to_json()))
+
+
+def test_a_space_before_a_bracket_hides_no_lemma():
+    result = dx.prove("tv(law (g(x) for x in P0), law (g(x) for x in P1)) <= tv")
+    assert result.verdict == "proved" and "data-processing" in result.lemmas

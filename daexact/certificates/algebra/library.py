@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from daexact._language.claim import Claim
 from daexact._language.core import Builtin, Op, walk
+from daexact._language.printer import to_text
 from daexact.certificates.conjecture import Conjecture
 
 _THEOREM = re.compile(r"^theorem (\S+): +# for ([^:]+):.*\n((?: .*\n)+)", re.MULTILINE)
@@ -34,5 +35,6 @@ def classical_for(claim: Claim) -> dict[str, Conjecture]:
     conditions += [premise.condition for premise in claim.reach.premises]
     parts = walk(*conditions, opaque=("disc", "dh"))  # The risks in these are not the claim's own.
     uses = {each.name for each in parts if isinstance(each, Builtin | Op)}
-    uses |= {"law"} if "law(" in claim.text else set()  # It leaves no primitive of its own.
+    # A law leaves no primitive of its own, so look for it in the claim as it is printed.
+    uses |= {"law"} if any("law(" in to_text(each) for each in claim.statements) else set()
     return {name: _read(name) for name, needs, _ in _theorems() if uses.issuperset(needs.split())}
